@@ -24,7 +24,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
-import typer
+import click
 
 from benchmarks import judge_flags
 from benchmarks.answer_files import AnswerFiles
@@ -38,12 +38,19 @@ from handlers.errors import Invalid, Unavailable
 from handlers.wiki.pages.proposal import check_proposal
 from handlers.wiring import Wiring
 
-app = typer.Typer(help=__doc__, rich_markup_mode=None, add_completion=False)
+app = click.Group(help=__doc__)
+FOLDER = click.Path(path_type=Path)
 PRICE = PRICES[DEFAULT_MODEL]
 
 
 @app.command()
-def prepare(clones: Path, folder: Path, labelling: Path, seed: int = 1, count: int = 100, for_tuning: bool = False):
+@click.argument("clones", type=FOLDER)
+@click.argument("folder", type=FOLDER)
+@click.argument("labelling", type=FOLDER)
+@click.option("--seed", default=1)
+@click.option("--count", default=100)
+@click.option("--for-tuning", is_flag=True)
+def prepare(clones, folder, labelling, seed, count, for_tuning):
     """With --for-tuning, the flags come from commits that the benchmark itself never uses."""
     write_cases(clones, folder, labelling, judge_flags.sample(clones, count, seed, for_tuning))
 
@@ -65,7 +72,9 @@ def write_cases(clones, folder, labelling, flags):
 
 
 @app.command()
-def ask(folder: Path, model: str = DEFAULT_MODEL):
+@click.argument("folder", type=FOLDER)
+@click.option("--model", default=DEFAULT_MODEL)
+def ask(folder, model):
     claude = Wiring(config.load()).model(model) or sys.exit("Set ANTHROPIC_API_KEY.")
 
     def answer(request):
@@ -82,7 +91,10 @@ def ask(folder: Path, model: str = DEFAULT_MODEL):
 
 
 @app.command()
-def score(clones: Path, folder: Path, labelling: Path):
+@click.argument("clones", type=FOLDER)
+@click.argument("folder", type=FOLDER)
+@click.argument("labelling", type=FOLDER)
+def score(clones, folder, labelling):
     model, rows = AnswerFiles(folder), []
     for number, (flag, made) in enumerate(pickle.loads((labelling / "cases.pickle").read_bytes()), 1):
         history = judge_flags.History(clones, flag.repository)
@@ -101,7 +113,10 @@ def score(clones: Path, folder: Path, labelling: Path):
 
 
 @app.command()
-def month(clones: Path, repository: str = "steipete/CodexBar", days: int = 30):
+@click.argument("clones", type=FOLDER)
+@click.option("--repository", default="steipete/CodexBar")
+@click.option("--days", default=30)
+def month(clones, repository, days):
     """Judges once a day, for the last days of the history. Each day's flags are taken to be cleared by the next."""
     history, briefs = judge_flags.History(clones, repository), []
     git, end = history.git, datetime.fromisoformat(history.git.ask("log", "-1", "--format=%cI", history.head))

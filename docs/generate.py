@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
-from typer.main import get_command
 
 from handlers.api import OPERATIONS
 from handlers.entrypoints.cli import app
@@ -59,10 +58,10 @@ def fields_of(shape: Schema) -> str:
 
 
 def commands() -> Iterator[str]:
-    yield f"{NOTICE}\n\n# Commands\n\n{app.info.help}\n\nExit status: 0 for success, 1 for a failure, 2 for bad usage."
-    group: Any = get_command(app)
-    for name, command in group.commands.items():
-        context = command.context_class(command, info_name=f"bibwiki {name}", terminal_width=110)
+    about = " ".join((app.help or "").split())
+    yield f"{NOTICE}\n\n# Commands\n\n{about}\n\nExit status: 0 for success, 1 for a failure, 2 for bad usage."
+    for name, command in app.commands.items():
+        context = command.context_class(command, info_name=f"bibwiki {name}", terminal_width=110, show_default=True)
         yield f"\n## {name}\n\n```\n{command.get_help(context)}\n```"
 
 

@@ -1,7 +1,6 @@
 import json
 
-import typer
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from handlers.entrypoints.cli.searching import search
 from tests.support import WIKI, page_text
@@ -9,12 +8,10 @@ from tests.support import WIKI, page_text
 
 def test_the_command_prints_each_hit_with_its_passage_as_text(local, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    command = typer.Typer()
-    command.command()(search)
     local.sync({"a": page_text(title="Caches", body="Caches expire\x1b[2J.\n\nSoon."), "b": page_text(body="A cache.")})
 
     def run(*arguments):
-        return CliRunner().invoke(command, arguments, env=local.settings, catch_exceptions=False).stdout
+        return CliRunner().invoke(search, arguments, env=local.settings, catch_exceptions=False).stdout
 
     assert run("caches", "--limit", "1") == (
         f"Caches\na  active  revision 1  {WIKI}/a.md:5\n    Caches expire\ufffd[2J.\n    Soon.\n\n"

@@ -1,62 +1,62 @@
 """The `bibwiki` command. Modules here import heavy things inside the command that needs them, to start fast."""
 
 import gc
-from typing import Annotated
+import sys
+from typing import Any
 
-import typer
+import click
 
 from handlers import __version__
 from handlers.entrypoints.cli import audit, deciding, init, judging, reading, repository, searching, serving, writing
-from handlers.entrypoints.cli.output import fail, say
+from handlers.entrypoints.cli.output import fail
 from handlers.errors import Failure, invalid
 
 _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 
-app = typer.Typer(
-    help="Keep a Markdown wiki about a codebase growing and true. Works on the local store, "
-    "or on a deployed function with --url or WIKI_URL.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """Keeps the order in which people use them, where click would sort them."""
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Gives Ctrl-C the exit status that shells give it, where click would report a failure."""
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        init.init,
+        repository.ingest,
+        repository.check,
+        audit.audit,
+        repository.fix,
+        reading.list_pages,
+        searching.search,
+        reading.show,
+        judging.brief,
+        judging.judge,
+        *deciding.COMMANDS,
+        serving.review,
+        writing.archive,
+        repository.export,
+        writing.retry,
+        reading.log,
+        reading.status,
+        serving.mcp,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
+@click.version_option(__version__, message="bibwiki %(version)s", help="Print the version.")
+def app() -> None:
+    """Keep a Markdown wiki about a codebase growing and true.
 
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        say(f"bibwiki {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    pass
-
-
-app.command()(init.init)
-app.command()(repository.ingest)
-app.command()(repository.check)
-app.command()(audit.audit)
-app.command()(repository.fix)
-app.command("list")(reading.list_pages)
-app.command()(searching.search)
-app.command()(reading.show)
-app.command()(judging.brief)
-app.command()(judging.judge)
-for decision, summary in deciding.SUMMARIES.items():
-    app.command(decision, help=summary)(deciding.decide)
-app.command()(serving.review)
-app.command()(writing.archive)
-app.command()(repository.export)
-app.command()(writing.retry)
-app.command()(reading.log)
-app.command()(reading.status)
-app.command()(serving.mcp)
+    Works on the local store, or on a deployed function with --url or WIKI_URL.
+    """
 
 
 def main() -> None:

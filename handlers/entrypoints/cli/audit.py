@@ -1,28 +1,30 @@
 """The command that lists what is wrong today."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from handlers.checkout.git.repository import Git
 from handlers.entrypoints.cli.output import counted, print_json, say, warn
-from handlers.entrypoints.cli.session import AsJson, settings_for
+from handlers.entrypoints.cli.session import json_option, settings_for
 
 
-def audit(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Files or folders. Default: the wiki, or else all tracked Markdown."),
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if there is a finding.")] = False,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.argument(
+    "paths",
+    nargs=-1,
+    type=click.Path(path_type=Path),
+    help="Files or folders. Default: the wiki, or else all tracked Markdown.",
+)
+@click.option("--strict", is_flag=True, help="Exit 1 if there is a finding.")
+@json_option
+def audit(paths: tuple[Path, ...], strict: bool, as_json: bool) -> None:
     """List what pages quote that the code had and has no more. It needs no store and no setup."""
     from handlers.checkout.commands.audit import audit
 
     settings = settings_for(None)
-    report = audit(Git(), settings.layout, settings.exclude, paths or [])
+    report = audit(Git(), settings.layout, settings.exclude, list(paths))
     for warning in report.warnings:
         warn(warning)
     if as_json:
@@ -34,4 +36,4 @@ def audit(
         wrong = len({finding["path"] for finding in report.findings})
         total = f"\n{counted(len(report.findings), 'finding')} in {wrong:,} of {checked}."
         say(total if report.findings else f"No finding in {checked}.")
-    raise typer.Exit(1 if strict and report.findings else 0)
+    sys.exit(1 if strict and report.findings else 0)

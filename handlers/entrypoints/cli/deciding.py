@@ -3,13 +3,13 @@
 import difflib
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, cast
 
-import typer
+import click
 
 from handlers.entrypoints.cli.describe import print_changes, print_heading, print_publication
 from handlers.entrypoints.cli.output import plain, print_json, say
-from handlers.entrypoints.cli.session import Actor, AsJson, Url, checkout, person, wiki_at
+from handlers.entrypoints.cli.session import actor_option, checkout, json_option, person, url_option, wiki_at
 from handlers.errors import Conflict, Invalid, NotFound
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from handlers.operations.review import ReviewReply
     from handlers.wiki.pages.state import Decision
 
-SUMMARIES = {
+_SUMMARIES = {
     "approve": "Make drafts active.",
     "reject": "Retire drafts.",
     "verify": "Say that pages are still right, and clear their flags.",
@@ -29,24 +29,33 @@ SUMMARIES = {
 }
 
 
+@click.command()
+@click.argument("slugs", nargs=-1, required=True, help="Each page is shown, and you are asked.")
+@click.option(
+    "--revision",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="The revision that you read, once for each slug in order. Nothing is asked.",
+)
+@click.option("--note", help="Why, for the log.")
+@actor_option
+@url_option
+@json_option
 def decide(
-    context: typer.Context,
-    slugs: Annotated[list[str], typer.Argument(help="Each page is shown, and you are asked.")],
-    revision: Annotated[
-        list[int] | None,
-        typer.Option(metavar="N", help="The revision that you read, once for each slug in order. Nothing is asked."),
-    ] = None,
-    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the log.")] = None,
-    actor: Actor = None,
-    url: Url = None,
-    as_json: AsJson = False,
+    slugs: tuple[str, ...],
+    revision: tuple[int, ...],
+    note: str | None,
+    actor: str | None,
+    url: str | None,
+    as_json: bool,
 ) -> None:
     from handlers.checkout.commands.local_edits import refuse_if_edited
     from handlers.operations.review import ReviewRequest
 
     if revision and len(revision) != len(slugs):
         raise Invalid("give --revision once for each slug, in the same order; `bibwiki show SLUG` prints it")
-    client, decision = wiki_at(url), cast("Decision", context.info_name)
+    client, decision = wiki_at(url), cast("Decision", click.get_current_context().info_name)
     actor, git = person(actor), checkout()
     results: list[Mapping[str, object]] = []
     for index, slug in enumerate(slugs):
@@ -66,7 +75,13 @@ def decide(
     succeeded = all(result["ok"] for result in results)
     if as_json:
         print_json({"ok": succeeded, "results": results})
-    raise typer.Exit(0 if succeeded else 1)
+    sys.exit(0 if succeeded else 1)
+
+
+COMMANDS = [
+    click.Command(name, callback=decide.callback, params=decide.params, help=summary)
+    for name, summary in _SUMMARIES.items()
+]
 
 
 def _seen(client: "Client", decision: "Decision", slug: str) -> dict[str, object] | None:
@@ -85,7 +100,7 @@ def _seen(client: "Client", decision: "Decision", slug: str) -> dict[str, object
     else:
         say(f"\n{page['content'].rstrip()}", err=True)
         print_changes(page, err=True)
-    typer.echo(plain(f"\n{decision.capitalize()} {slug}? [y/N] "), nl=False, err=True)
+    click.echo(plain(f"\n{decision.capitalize()} {slug}? [y/N] "), nl=False, err=True)
     if not (answer := sys.stdin.readline()):
         say(err=True)
         raise Invalid(f"no answer was given; to decide without being asked, pass --revision {page['revision']}")

@@ -2,14 +2,19 @@
 
 import json
 
+import click
+
 from handlers import config
 from handlers.checkout.git.repository import Git
 from handlers.entrypoints.cli.output import counted, print_json, progress, say, warn, warn_about
-from handlers.entrypoints.cli.session import AsJson, Url, connect, settings_for
+from handlers.entrypoints.cli.session import connect, json_option, settings_for, url_option
 from handlers.wiki.pages.layout import Layout
 
 
-def init(url: Url = None, as_json: AsJson = False) -> None:
+@click.command()
+@url_option
+@json_option
+def init(url: str | None, as_json: bool) -> None:
     """Find the docs, list them in bibwiki.toml, and start watching them."""
     from handlers.checkout.commands.ingest import ingest
     from handlers.operations.pages import ListRequest

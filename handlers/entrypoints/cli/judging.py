@@ -1,15 +1,16 @@
 """The commands that have a model, or an agent, read the flags."""
 
 import math
+import sys
 from collections import Counter
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from handlers.checkout.git.repository import Git
 from handlers.entrypoints.cli.output import counted, print_json, progress, say, warn
-from handlers.entrypoints.cli.session import AsJson, Url, connect, settings_for, wiki_to_read
+from handlers.entrypoints.cli.session import connect, json_option, settings_for, url_option, wiki_to_read
 from handlers.errors import Invalid, Misconfigured, Unavailable
 
 if TYPE_CHECKING:
@@ -18,7 +19,11 @@ if TYPE_CHECKING:
 _COLOURS = {"wrong": "red", "incomplete": "yellow", "unsure": "yellow"}
 
 
-def brief(slug: str, url: Url = None, as_json: AsJson = False) -> None:
+@click.command()
+@click.argument("slug")
+@url_option
+@json_option
+def brief(slug: str, url: str | None, as_json: bool) -> None:
     """Print all that is needed to judge a flagged page. This is the text that `judge` sends."""
     from handlers.checkout.evidence.brief import brief
 
@@ -27,20 +32,33 @@ def brief(slug: str, url: Url = None, as_json: AsJson = False) -> None:
     return print_json({"ok": True, **vars(made)}) if as_json else say(made.text)
 
 
+@click.command()
+@click.argument("slugs", nargs=-1, help="Default: every flagged page not yet judged.")
+@click.option("--dry-run", is_flag=True, help="Estimate the cost, and send nothing.")
+@click.option("--verify", is_flag=True, help="Clear the flags of pages that it finds right.")
+@click.option("--max-cost", type=click.FloatRange(0), default=1.0, metavar="USD", help="Spend at most this.")
+@click.option("--model", default="claude-haiku-5-5", metavar="NAME", help="The Claude model to ask.")
+@click.option(
+    "--price",
+    type=(float, float),
+    metavar="IN OUT",
+    help="Dollars for a million tokens. Known for Haiku 5.5 and Sonnet 5.5.",
+)
+@click.option("--parallel", type=click.IntRange(1, 32), default=4, metavar="N", help="Calls at a time.")
+@click.option("--strict", is_flag=True, help="Exit 1 if a page is left without a verdict.")
+@url_option
+@json_option
 def judge(
-    slugs: Annotated[list[str] | None, typer.Argument(help="Default: every flagged page not yet judged.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate the cost, and send nothing.")] = False,
-    verify: Annotated[bool, typer.Option("--verify", help="Clear the flags of pages that it finds right.")] = False,
-    max_cost: Annotated[float, typer.Option(min=0, metavar="USD", help="Spend at most this.")] = 1.0,
-    model: Annotated[str, typer.Option(metavar="NAME", help="The Claude model to ask.")] = "claude-haiku-5-5",
-    price: Annotated[
-        tuple[float, float] | None,
-        typer.Option(metavar="IN OUT", help="Dollars for a million tokens. Known for Haiku 5.5 and Sonnet 5.5."),
-    ] = None,
-    parallel: Annotated[int, typer.Option(min=1, max=32, metavar="N", help="Calls at a time.")] = 4,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if a page is left without a verdict.")] = False,
-    url: Url = None,
-    as_json: AsJson = False,
+    slugs: tuple[str, ...],
+    dry_run: bool,
+    verify: bool,
+    max_cost: float,
+    model: str,
+    price: tuple[float, float] | None,
+    parallel: int,
+    strict: bool,
+    url: str | None,
+    as_json: bool,
 ) -> None:
     """Ask Claude whether each flagged page is wrong, and for the edits. It sends pages and code to Anthropic."""
     from handlers.checkout.commands.judge import Judge, Options, waiting
@@ -60,7 +78,7 @@ def judge(
     git, client = Git(), connect(settings)
     options = Options(model, rate, max_cost, parallel, verify, settings.exclude)
     try:
-        queue = waiting(client, slugs or [], verify=verify)
+        queue = waiting(client, list(slugs), verify=verify)
     except Unavailable as outage:
         if strict:
             raise
@@ -73,7 +91,7 @@ def judge(
             pass
     finally:
         left = _report(judging.run, options, len(queue), dry_run=dry_run, as_json=as_json)
-    raise typer.Exit(1 if judging.run.error or (strict and left) else 0)
+    sys.exit(1 if judging.run.error or (strict and left) else 0)
 
 
 def _report(run: "Run", options: "Options", pages: int, *, dry_run: bool, as_json: bool) -> int:

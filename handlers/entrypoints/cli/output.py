@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn
 
-import typer
+import click
 
 from handlers.errors import Failure, NotFound, Unauthorized, Unavailable
 
@@ -23,7 +23,7 @@ def plain(text: object) -> str:
 
 
 def say(text: str = "", colour: str | None = None, *, err: bool = False, bold: bool = False) -> None:
-    typer.secho(plain(text), fg=colour, bold=bold or None, err=err)
+    click.secho(plain(text), fg=colour, bold=bold or None, err=err)
 
 
 def warn(text: str) -> None:

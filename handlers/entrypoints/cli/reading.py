@@ -3,18 +3,18 @@
 import shlex
 from collections.abc import Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from handlers.entrypoints.cli.describe import print_changes, print_heading, state
 from handlers.entrypoints.cli.output import counted, print_json, say, table
 from handlers.entrypoints.cli.session import (
-    AsJson,
-    Url,
     checkout,
+    json_option,
     page_reader,
     settings_for,
+    url_option,
     warn_if_behind,
     wiki_at,
     wiki_to_read,
@@ -22,24 +22,31 @@ from handlers.entrypoints.cli.session import (
 
 if TYPE_CHECKING:
     from handlers.operations.pages import Summary
+    from handlers.wiki.pages.pagefile import Status
 
-Limit = Annotated[int, typer.Option(min=1, metavar="N", help="At most this many.")]
 
-
+@click.command("list")
+@click.option("--pending", is_flag=True, help="Only flagged pages.")
+@click.option("--status", type=click.Choice(["draft", "active", "retired"]), help="Only this status.")
+@click.option("--citing", metavar="PATH", help="Only pages that watch this file, folder or symbol.")
+@click.option(
+    "--verdict", type=click.Choice(["right", "wrong", "incomplete", "unsure"]), help="Only flagged pages judged so."
+)
+@click.option("--unwatched", is_flag=True, help="Only pages that nothing can flag, and why.")
+@click.option("--uncommitted", is_flag=True, help="Only pages not yet on GitHub.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="At most this many. Default: all.")
+@url_option
+@json_option
 def list_pages(
-    pending: Annotated[bool, typer.Option("--pending", help="Only flagged pages.")] = False,
-    status: Annotated[Literal["draft", "active", "retired"] | None, typer.Option(help="Only this status.")] = None,
-    citing: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Only pages that watch this file, folder or symbol.")
-    ] = None,
-    verdict: Annotated[
-        Literal["right", "wrong", "incomplete", "unsure"] | None, typer.Option(help="Only flagged pages judged so.")
-    ] = None,
-    unwatched: Annotated[bool, typer.Option("--unwatched", help="Only pages that nothing can flag, and why.")] = False,
-    uncommitted: Annotated[bool, typer.Option("--uncommitted", help="Only pages not yet on GitHub.")] = False,
-    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most this many. Default: all.")] = None,
-    url: Url = None,
-    as_json: AsJson = False,
+    pending: bool,
+    status: "Status | None",
+    citing: str | None,
+    verdict: str | None,
+    unwatched: bool,
+    uncommitted: bool,
+    limit: int | None,
+    url: str | None,
+    as_json: bool,
 ) -> None:
     """List pages, high priority first."""
     from handlers.checkout.commands.typed_paths import from_root
@@ -67,14 +74,12 @@ def list_pages(
     return _print_pages(pages, as_json)
 
 
-def show(
-    slug: str,
-    full: Annotated[
-        bool, typer.Option("--full", help="For a flagged page, print all its text, notes and diff.")
-    ] = False,
-    url: Url = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.argument("slug")
+@click.option("--full", is_flag=True, help="For a flagged page, print all its text, notes and diff.")
+@url_option
+@json_option
+def show(slug: str, full: bool, url: str | None, as_json: bool) -> None:
     """Print a page. For a flagged one, print its findings, its most doubtful passages and the hunks behind them."""
     page = wiki_to_read(url).get_page(slug)
     if as_json:
@@ -87,13 +92,13 @@ def show(
     return say("\nAdd --full for the whole page and diff.") if is_brief else None
 
 
-def log(
-    slug: Annotated[str | None, typer.Argument(help="Only this page's history.")] = None,
-    limit: Limit = 30,
-    cursor: Annotated[str | None, typer.Option(metavar="TEXT", help="Go on from this `next_cursor`.")] = None,
-    url: Url = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.argument("slug", required=False, help="Only this page's history.")
+@click.option("--limit", type=click.IntRange(1), default=30, metavar="N", help="At most this many.")
+@click.option("--cursor", metavar="TEXT", help="Go on from this `next_cursor`.")
+@url_option
+@json_option
+def log(slug: str | None, limit: int, cursor: str | None, url: str | None, as_json: bool) -> None:
     """Print who did what, newest first."""
     from handlers.operations.log import LogRequest
 
@@ -106,7 +111,10 @@ def log(
     return table(["when (UTC)", "who", "what", "about"], rows)
 
 
-def status(url: Url = None, as_json: AsJson = False) -> None:
+@click.command()
+@url_option
+@json_option
+def status(url: str | None, as_json: bool) -> None:
     """Print the counts, the last commit ingested and uncommitted work."""
     reply = wiki_at(url).status()
     if git := checkout():

@@ -1,26 +1,24 @@
 """Commands that work on a git checkout."""
 
-from typing import Annotated, Literal
+import sys
 
-import typer
+import click
 
 from handlers.checkout.git.repository import Git
 from handlers.entrypoints.cli.output import counted, print_json, progress, say, warn, warn_about
-from handlers.entrypoints.cli.session import AsJson, Url, connect, settings_for, wiki_at
+from handlers.entrypoints.cli.session import connect, json_option, settings_for, url_option, wiki_at
 from handlers.errors import Unavailable
 from handlers.store.location import default_db
 
 _LINES_SHOWN = 30
 
 
-def ingest(
-    since: Annotated[
-        str | None, typer.Option(metavar="REV", help="Flag from this commit, not from the last one ingested.")
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on an outage or any other warning.")] = False,
-    url: Url = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.option("--since", metavar="REV", help="Flag from this commit, not from the last one ingested.")
+@click.option("--strict", is_flag=True, help="Exit 1 on an outage or any other warning.")
+@url_option
+@json_option
+def ingest(since: str | None, strict: bool, url: str | None, as_json: bool) -> None:
     """Flag pages for all new commits, and sync the page files."""
     from handlers.checkout.commands.ingest import ingest
 
@@ -51,22 +49,26 @@ def ingest(
         _print_list("Found", [f"{one.path}:{one.line}  {one.message}" for one in outcome.findings], "outdated quote")
         if not outcome.page_slugs:
             say("No page newly flagged." if outcome.since else f"Watching from {outcome.commit[:12]} on.")
-    raise typer.Exit(1 if strict and (outcome.problems or outcome.warnings) else 0)
+    sys.exit(1 if strict and (outcome.problems or outcome.warnings) else 0)
 
 
+@click.command()
+@click.option("--base", required=True, metavar="REV", help="The branch or commit that the diff starts from.")
+@click.option("--head", metavar="REV", help="Where it ends. Default: the working tree.")
+@click.option("--paths-only", is_flag=True, help="Flag by path, with no analysis.")
+@click.option("--strict", is_flag=True, help="Exit 1 if a page would be flagged, or an edited page has a defect.")
+@click.option(
+    "--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text", help="How to print."
+)
+@click.option(
+    "--pull-request",
+    type=click.IntRange(1),
+    metavar="N",
+    help="In GitHub Actions: annotate the lines, and with GH_PAT keep a comment.",
+)
+@json_option
 def check(
-    base: Annotated[str, typer.Option(metavar="REV", help="The branch or commit that the diff starts from.")],
-    head: Annotated[str | None, typer.Option(metavar="REV", help="Where it ends. Default: the working tree.")] = None,
-    paths_only: Annotated[bool, typer.Option("--paths-only", help="Flag by path, with no analysis.")] = False,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 if a page would be flagged, or an edited page has a defect.")
-    ] = False,
-    style: Annotated[Literal["text", "markdown", "json"], typer.Option("--format", help="How to print.")] = "text",
-    pull_request: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="In GitHub Actions: annotate the lines, and with GH_PAT keep a comment."),
-    ] = None,
-    as_json: AsJson = False,
+    base: str, head: str | None, paths_only: bool, strict: bool, style: str, pull_request: int | None, as_json: bool
 ) -> None:
     """Show the pages that a diff would flag. It needs no store, and also reports citations of missing code."""
     from handlers.checkout.commands.check import check
@@ -84,10 +86,13 @@ def check(
         from handlers.entrypoints.cli.pull_request import report_in_pull_request
 
         report_in_pull_request(report, settings, pull_request)
-    raise typer.Exit(1 if strict and not report.is_clean else 0)
+    sys.exit(1 if strict and not report.is_clean else 0)
 
 
-def fix(url: Url = None, as_json: AsJson = False) -> None:
+@click.command()
+@url_option
+@json_option
+def fix(url: str | None, as_json: bool) -> None:
     """Make the certain replacements in pages: moved files, renamed names, changed values. It prints trailers."""
     from handlers.checkout.commands.fix import fix
 
@@ -107,7 +112,10 @@ def fix(url: Url = None, as_json: AsJson = False) -> None:
     return None if fixes.rewritten or fixes.problems else say(f"Nothing to replace under {fixes.folder}.")
 
 
-def export(url: Url = None, as_json: AsJson = False) -> None:
+@click.command()
+@url_option
+@json_option
+def export(url: str | None, as_json: bool) -> None:
     """Write uncommitted pages and decisions into the working tree."""
     from handlers.checkout.commands.export import export
 
@@ -120,7 +128,7 @@ def export(url: Url = None, as_json: AsJson = False) -> None:
         say("Commit and merge these; the next ingest settles them.")
     elif not result.problems:
         say("Nothing to export.")
-    raise typer.Exit(1 if result.problems else 0)
+    sys.exit(1 if result.problems else 0)
 
 
 def _print_list(heading: str, lines: list[str], noun: str = "page") -> None:

@@ -1,21 +1,19 @@
 """The search command."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from handlers.entrypoints.cli.describe import state
 from handlers.entrypoints.cli.output import print_json, say
-from handlers.entrypoints.cli.session import AsJson, Url, wiki_to_read
+from handlers.entrypoints.cli.session import json_option, url_option, wiki_to_read
 
 
-def search(
-    words: Annotated[list[str], typer.Argument(help="Words, identifiers or a question.")],
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="At most this many, up to 50.")] = 10,
-    offset: Annotated[int, typer.Option(min=0, metavar="N", help="Skip this many of the best.")] = 0,
-    url: Url = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.argument("words", nargs=-1, required=True, help="Words, identifiers or a question.")
+@click.option("--limit", type=click.IntRange(1), default=10, metavar="N", help="At most this many, up to 50.")
+@click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Skip this many of the best.")
+@url_option
+@json_option
+def search(words: tuple[str, ...], limit: int, offset: int, url: str | None, as_json: bool) -> None:
     """Search the pages, best first, and print the passage of each that matches best."""
     from handlers.operations.search import SearchRequest
 

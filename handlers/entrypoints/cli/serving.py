@@ -1,19 +1,26 @@
 """Commands that keep running."""
 
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from handlers.entrypoints.cli.output import print_json, say
-from handlers.entrypoints.cli.session import Actor, AsJson, Url, checkout, person, settings_for, wiki_at
+from handlers.entrypoints.cli.session import (
+    actor_option,
+    checkout,
+    json_option,
+    person,
+    settings_for,
+    url_option,
+    wiki_at,
+)
 
 
-def mcp(
-    all_tools: Annotated[bool, typer.Option("--all-tools", help="Also list the tools that only CI calls.")] = False,
-    url: Url = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.option("--all-tools", is_flag=True, help="Also list the tools that only CI calls.")
+@url_option
+@json_option
+def mcp(all_tools: bool, url: str | None, as_json: bool) -> None:
     """Serve the wiki as MCP tools on stdio. In a checkout, it adds the brief, check, audit and ingest."""
     from handlers.entrypoints.mcp import serve_stdio
     from handlers.entrypoints.mcp_checkout import CheckoutTools
@@ -24,13 +31,13 @@ def mcp(
     serve_stdio(CheckoutTools(git, client, settings_for(url)).add_to(tools) if git else tools, all_tools)
 
 
-def review(
-    port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="Default: any free port.")] = 0,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
-    actor: Actor = None,
-    url: Url = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="Default: any free port.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@actor_option
+@url_option
+@json_option
+def review(port: int, no_browser: bool, actor: str | None, url: str | None, as_json: bool) -> None:
     """Open the review queue in the browser."""
     import threading
     import webbrowser

@@ -1,8 +1,8 @@
 """What commands share: their common options, and the way to the wiki."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from handlers import config
 from handlers.checkout.git.branch import commits_behind, origin_name
@@ -19,11 +19,9 @@ if TYPE_CHECKING:
     from handlers.operations.status import StatusReply
     from handlers.services.github import GitHub
 
-Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="A deployed function. Default: WIKI_URL.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Actor = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Who is acting, for the log. Default: git's user.name.")
-]
+url_option = click.option("--url", metavar="URL", help="A deployed function. Default: WIKI_URL.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+actor_option = click.option("--actor", metavar="NAME", help="Who is acting, for the log. Default: git's user.name.")
 
 
 def settings_for(url: str | None) -> Settings:

@@ -1,38 +1,52 @@
 """archive and retry."""
 
 import json
-from typing import Annotated
+import sys
+from typing import BinaryIO
 
-import typer
+import click
 
 from handlers.entrypoints.cli.describe import print_publication
 from handlers.entrypoints.cli.input import read_at_most
 from handlers.entrypoints.cli.output import counted, print_json, say, warn
-from handlers.entrypoints.cli.session import Actor, AsJson, Url, page_reader, person, wiki_at
+from handlers.entrypoints.cli.session import actor_option, json_option, page_reader, person, url_option, wiki_at
 from handlers.errors import Invalid
 from handlers.wiki import limits
 
 
-def _option(metavar: str, description: str) -> object:
-    return typer.Option(metavar=metavar, help=description)
-
-
+@click.command()
+@click.option("--question", help="The question.")
+@click.option("--answer", help="The answer, in Markdown.")
+@click.option("--answer-file", type=click.File("rb"), metavar="FILE", help="Read the answer here; - is stdin.")
+@click.option("--source", multiple=True, metavar="PATH", help="A file that the answer rests on. Repeatable.")
+@click.option("--area", help="The part of the codebase.")
+@click.option("--title", help="Default: the question.")
+@click.option("--slug", help="Default: made from the area and the title.")
+@click.option("--tag", multiple=True, help="Repeatable.")
+@click.option(
+    "--request",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="A request as JSON, such as a logged submission; - is stdin.",
+)
+@click.option("--skip-triage", is_flag=True, help="You vouch for it: no model is asked.")
+@actor_option
+@url_option
+@json_option
 def archive(
-    question: Annotated[str | None, _option("TEXT", "The question.")] = None,
-    answer: Annotated[str | None, _option("TEXT", "The answer, in Markdown.")] = None,
-    answer_file: Annotated[typer.FileBinaryRead | None, _option("FILE", "Read the answer here; - is stdin.")] = None,
-    source: Annotated[list[str] | None, _option("PATH", "A file that the answer rests on. Repeatable.")] = None,
-    area: Annotated[str | None, _option("TEXT", "The part of the codebase.")] = None,
-    title: Annotated[str | None, _option("TEXT", "Default: the question.")] = None,
-    slug: Annotated[str | None, _option("TEXT", "Default: made from the area and the title.")] = None,
-    tag: Annotated[list[str] | None, _option("TEXT", "Repeatable.")] = None,
-    request: Annotated[
-        typer.FileBinaryRead | None, _option("FILE", "A request as JSON, such as a logged submission; - is stdin.")
-    ] = None,
-    skip_triage: Annotated[bool, typer.Option("--skip-triage", help="You vouch for it: no model is asked.")] = False,
-    actor: Actor = None,
-    url: Url = None,
-    as_json: AsJson = False,
+    question: str | None,
+    answer: str | None,
+    answer_file: BinaryIO | None,
+    source: tuple[str, ...],
+    area: str | None,
+    title: str | None,
+    slug: str | None,
+    tag: tuple[str, ...],
+    request: BinaryIO | None,
+    skip_triage: bool,
+    actor: str | None,
+    url: str | None,
+    as_json: bool,
 ) -> None:
     """File an answer as a draft page."""
     from handlers.functions.archive_request import ArchiveRequest
@@ -46,11 +60,11 @@ def archive(
     given: dict[str, object] = {
         "question": question,
         "answer": answer,
-        "sources": [{"path": path} for path in _resolved(source or [])],
+        "sources": [{"path": path} for path in _resolved(list(source))],
         "area": area,
         "suggested_title": title,
         "suggested_slug": slug,
-        "tags": tag,
+        "tags": list(tag),
         "skip_triage": skip_triage,
         "actor": person(actor),
     }
@@ -81,7 +95,10 @@ def _resolved(sources: list[str]) -> list[str]:
     return refs
 
 
-def retry(url: Url = None, as_json: AsJson = False) -> None:
+@click.command()
+@url_option
+@json_option
+def retry(url: str | None, as_json: bool) -> None:
     """Commit to GitHub whatever is not yet there. Exits 1 if some remains."""
     reply = wiki_at(url).retry()
     if as_json:
@@ -91,4 +108,4 @@ def retry(url: Url = None, as_json: AsJson = False) -> None:
         for message in [*(f"{slug}: {error}" for slug, error in reply["errors"].items()), reply.get("warning")]:
             if message:
                 warn(message)
-    raise typer.Exit(1 if reply["remaining"] else 0)
+    sys.exit(1 if reply["remaining"] else 0)
