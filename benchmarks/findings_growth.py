@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.support import heading, row
-from handlers.checkout.evidence.findings import find_since, find_today
+from handlers.checkout.evidence.findings.since import find_since
+from handlers.checkout.evidence.findings.today import find_today
 from handlers.checkout.git.repository import Git
 from handlers.wiki.pages.layout import Layout
 from tests import processes

@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.support import heading, row
-from handlers.checkout.evidence.findings import find_since
+from handlers.checkout.evidence.findings.since import find_since
 from handlers.checkout.git.repository import Git
 from handlers.wiki.pages.layout import Layout
 

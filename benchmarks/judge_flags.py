@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from handlers.checkout.evidence.findings import find_since
+from handlers.checkout.evidence.findings.since import find_since
 from handlers.checkout.evidence.push import Push
 from handlers.checkout.git.hunks import read_hunks
 from handlers.checkout.git.page_reader import PageReader

@@ -46,6 +46,12 @@ def test_audit_reads_work_that_git_does_not_know_yet(jobs):
     assert paths(jobs, ".") == ["docs/billing.md", "docs/new.md"]
 
 
+def test_audit_says_which_pages_it_left_out(jobs):
+    jobs.commit({"docs/rfcs/a.md": "Call `purge_old`."})
+    assert jobs.json("audit")["left_out"] == ["docs/rfcs/a.md"]
+    assert "Left out as a plan or a report: 1 page." in jobs.run("audit").stdout
+
+
 def test_audit_says_when_the_clone_is_shallow(jobs, tmp_path):
     done = Checkout(tmp_path / "shallow", jobs.settings, jobs.root, "--depth=1").run("audit")
     assert (done.returncode, done.stdout, "--unshallow" in done.stderr) == (0, "No finding in 2 pages.\n", True)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from handlers.checkout.evidence.findings import find_today, history_warning
+from handlers.checkout.evidence.findings.records import is_plan_or_report
 from handlers.checkout.evidence.findings.source import belongs_to_others
+from handlers.checkout.evidence.findings.today import find_today, history_warning
 from handlers.checkout.git.repository import Git
 from handlers.errors import Invalid
 from handlers.wiki import limits
@@ -19,6 +20,8 @@ class Audit:
     pages_checked: int = 0
     # Each has a `Finding`'s fields, and its page's `path`.
     findings: list[dict[str, Any]] = field(default_factory=list)
+    # The pages that read as plans or reports, and so can have no findings.
+    left_out: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -27,8 +30,9 @@ def audit(git: Git, layout: Layout, exclude: tuple[str, ...], paths: Sequence[Pa
     git.head()
     report = Audit(warnings=list(filter(None, [history_warning(git)])))
     pages = read_pages(git, _named_pages(git, paths) if paths else _default_pages(git, layout), report.warnings)
-    found = find_today(git, layout, exclude, pages, git.working_tree()) if pages else {}
     report.pages_checked = len(pages)
+    report.left_out = [path for path, text in pages.items() if is_plan_or_report(path, text, layout.source_keys)]
+    found = find_today(git, layout, exclude, pages, git.working_tree()) if len(pages) > len(report.left_out) else {}
     report.findings = [{"path": path, **vars(finding)} for path, findings in found.items() for finding in findings]
     return report
 

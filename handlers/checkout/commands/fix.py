@@ -8,8 +8,8 @@ from typing import TypedDict
 from handlers.checkout.commands.audit import read_pages
 from handlers.checkout.commands.fix_citations import SymbolMoves, file_moves, follow, symbol_moves
 from handlers.checkout.commands.fix_text import replace_quotes, text_fixes
-from handlers.checkout.evidence.findings import quotes_today
 from handlers.checkout.evidence.findings.pages import Quote
+from handlers.checkout.evidence.findings.today import quotes_today
 from handlers.checkout.evidence.missing import Tree
 from handlers.checkout.evidence.push import Push
 from handlers.checkout.git.history import History

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from handlers.checkout.evidence.findings.pages import Quote
+from handlers.checkout.evidence.findings.paths import QuotedPath
 from handlers.checkout.evidence.findings.verdicts import Verdict
 from handlers.wiki.citations.citation import Target
 from handlers.wiki.text.frontmatter import body_of
@@ -24,7 +25,7 @@ def text_fixes(text: str, quotes: Iterable[Quote], symbols: Iterable[tuple[Targe
         named = re.compile(rf"(?<![\w./-]){re.escape(path)}(?=(?:#|::?){dotted}(?!\w))")
         verdict = Verdict("path", None, home, old=path, new=home)
         fixes += [
-            Quote(number, match.start(), path, verdict)
+            Quote(number, match.start(), path, verdict, QuotedPath(path))
             for number, line in enumerate(lines[above:], above + 1)
             for match in named.finditer(line)
         ]

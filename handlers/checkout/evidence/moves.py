@@ -36,7 +36,7 @@ def symbol_moves(push: Push, refs: Iterable[str]) -> dict[str, str]:
     if not cited:
         return {}
     # Slow to load, and most pushes never need it.
-    from handlers.checkout.evidence.findings import moved_symbols
+    from handlers.checkout.evidence.findings.moves import moved_symbols
 
     moved = moved_symbols(push.git, push.entries, cited)
     places = ((f"{old}#{symbol}", f"{new}#{symbol}") for (old, symbol), new in moved.items())

@@ -27,7 +27,7 @@ class NewFindings(NamedTuple):
 def find_in(push: Push, extra: Mapping[str, str]) -> dict[str, list[Finding]]:
     if push.base == push.head:
         return {}
-    from handlers.checkout.evidence.findings import find_since
+    from handlers.checkout.evidence.findings.since import find_since
 
     return find_since(push.git, push.layout, push.exclude, push.base, push.head, push.tip, extra)
 

@@ -9,7 +9,6 @@ from itertools import chain, filterfalse
 from time import time
 from typing import NamedTuple
 
-from handlers.checkout.git.partial import fetch_contents
 from handlers.checkout.git.repository import Blob, Entry, Git
 from handlers.wiki.citations.paths import lineage
 
@@ -40,6 +39,7 @@ class Step(NamedTuple):
     time: float
     # The files that it edited or deleted. A rename counts as a deletion.
     entries: dict[str, Entry]
+    added: set[str]
 
     def old(self, path: str) -> Blob:
         blob = self.entries[path].old
@@ -61,7 +61,6 @@ class History:
     def __init__(self, git: Git, head: str, tip: str, base: str | None = None) -> None:
         self._git, self._head, self._tip, self._base = git, head, tip, base
         self.has_uncommitted_work = head != tip
-        self._first_added: dict[str, int] = {}
         self._diffs: dict[int, list[Entry]] = {}
         self._renames: dict[int, dict[str, Blob]] = {}
 
@@ -75,9 +74,7 @@ class History:
         steps = [self._step(None, self._tip, self._head)] if self.has_uncommitted_work else []
         for record in log.decode(errors="surrogateescape").split("\0\x01")[1:]:
             commit, seconds, *parents = record.partition("\0")[0].split()
-            added = (path.rpartition("/")[2] for path in _ADDED.findall(record))
-            self._first_added.update(dict.fromkeys(added, int(seconds)))
-            steps += [Step(commit, parents[0], commit, int(seconds), _entries(record))] if parents else []
+            steps += [Step(commit, parents[0], commit, int(seconds), *_changes(record))] if parents else []
         # After a force push, no commit in the log shows the loss of what only the old branch had.
         if self._base and not self._git.is_ancestor(self._base, self._tip):
             steps.append(self._step(self._tip, self._base, self._head))
@@ -96,15 +93,30 @@ class History:
             runs = _strides(paths)
         runs = [run for run in runs if any(paths[step] for step in run)]
         entries = (self.steps[step].entries[path] for run in runs for step in run for path in paths[step])
-        fetch_contents(self._git, chain.from_iterable(entries))
+        self._git.fetch_missing({blob.id for entry in entries for blob in entry if blob and blob.is_file})
         size = min(len(runs) // 8 + 2, _STEPS_PER_DIFF)
         batches = [runs[start : start + size] for start in range(0, len(runs), size)]
         with ThreadPoolExecutor(4) as pool:
             return list(chain.from_iterable(pool.map(lambda batch: list(self._removals(batch, paths)), batches)))
 
-    def first_added(self, path: str) -> float:
-        """When a file of this name first came, in any folder. It is 0 if the steps do not show that."""
-        return self._first_added.get(path.rpartition("/")[2], 0) if self.steps else 0
+    def first_added(self, path: str) -> int | None:
+        """The step that first brought a file of this name, in any folder, unless it was there before all of them."""
+        return self._arrivals.get(path.rpartition("/")[2])
+
+    @cached_property
+    def _arrivals(self) -> dict[str, int | None]:
+        arrivals: dict[str, int | None] = {}
+        for number, step in enumerate(self.steps):
+            arrivals.update((path.rpartition("/")[2], number) for path in step.added)
+            arrivals.update((path.rpartition("/")[2], None) for path in step.entries)
+        return arrivals
+
+    def path_before(self, step: int, path: str) -> str:
+        """Where one of today's files was before a step, through any number of renames."""
+        for number, later in enumerate(self.steps[: step + 1]):
+            if path in later.added and any(not entry.new for entry in later.entries.values()):
+                path = next((old.path for old, new in self.diff(number) if old and new and new.path == path), path)
+        return path
 
     def diff(self, step: int) -> list[Entry]:
         """All that a step changed, with its renames."""
@@ -122,7 +134,7 @@ class History:
 
     def _step(self, commit: str | None, before: str, after: str) -> Step:
         raw = self._git.run("diff-tree", *_RAW, before, after).decode(errors="surrogateescape")
-        return Step(commit, before, after, time(), _entries(raw))
+        return Step(commit, before, after, time(), *_changes(raw))
 
     def _removals(self, runs: list[range], paths: list[list[str]]) -> Iterator[Removal]:
         ends = "".join(f"{self.steps[run[-1]].before}^{{tree}}\n{self.steps[run[0]].after}^{{tree}}\n" for run in runs)
@@ -182,8 +194,9 @@ def _ending(path: str) -> str:
     return ending[0] if ending else ""
 
 
-def _entries(raw: str) -> dict[str, Entry]:
-    return {
+def _changes(raw: str) -> tuple[dict[str, Entry], set[str]]:
+    entries = {
         path: Entry(Blob(path, old_id, old_mode), None if status == "D" else Blob(path, new_id, new_mode))
         for old_mode, new_mode, old_id, new_id, status, path in _RAW_ENTRY.findall(raw)
     }
+    return entries, set(_ADDED.findall(raw))

@@ -1,11 +1,18 @@
 """Running both ways of finding outdated quotes on one small history."""
 
-from handlers.checkout.evidence.findings import find_since, find_today
+from handlers.checkout.evidence.findings.since import find_since
+from handlers.checkout.evidence.findings.today import find_today
 from handlers.checkout.git.repository import Git
 from handlers.wiki.pages.layout import Layout
 
 LAYOUT = Layout("docs")
 PAGE = "docs/page.md"
+PURGE = "def purge_old(days):\n    return days * 24\n"
+
+
+def since(repo, base, head=None, extra=None):
+    git = Git(repo.root)
+    return find_since(git, LAYOUT, (), base, head or git.head(), git.head(), extra or {})
 
 
 def findings_after(repo, before, after, text):

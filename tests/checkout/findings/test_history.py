@@ -1,16 +1,11 @@
 """Findings over several commits, and what becomes of them afterwards."""
 
-from handlers.checkout.evidence.findings import find_since, find_today, moved_symbols, still_true
+from handlers.checkout.evidence.findings.moves import moved_symbols
+from handlers.checkout.evidence.findings.recheck import still_true
+from handlers.checkout.evidence.findings.today import find_today
 from handlers.checkout.git import history
 from handlers.checkout.git.repository import Git
-from tests.checkout.findings.support import LAYOUT, PAGE, findings_after
-
-PURGE = "def purge_old(days):\n    return days * 24\n"
-
-
-def since(repo, base, head=None, extra=None):
-    git = Git(repo.root)
-    return find_since(git, LAYOUT, (), base, head or git.head(), git.head(), extra or {})
+from tests.checkout.findings.support import LAYOUT, PAGE, PURGE, findings_after, since
 
 
 def test_each_finding_in_a_range_names_its_own_commit(repo):
@@ -32,23 +27,6 @@ def test_a_commit_is_not_said_to_have_made_what_a_later_one_did(repo):
     assert value.message == f"says `LIMIT` is 5; {first[:7]} changed it, and it is now 9 (b.py:1)"
     assert path.message == f"quotes `src/a.py`; {first[:7]} moved it, and it is now at src/d.py"
     assert still_true(Git(repo.root), stored, {PAGE: text}, head, first)[PAGE][0] == value
-
-
-def test_a_proposal_and_finished_work_with_unreadable_front_matter_get_no_findings(repo):
-    pages = {
-        "docs/a.md": "# A\n\n**Status:** Proposed\n\n`purge_old`",
-        "docs/done/b.md": "---\nby: @a\n---\n`purge_old`",
-    }
-    base = repo.commit({"a.py": PURGE, **pages})
-    repo.commit({"a.py": ""})
-    assert since(repo, base) == {}
-
-
-def test_a_folder_of_plans_is_told_from_a_feature_called_plans(repo):
-    pages = {"docs/plans/pricing.md": "# Pricing\n\n`purge_old`", "docs/plans/tidy.md": "## Phase 1\n\n`purge_old`"}
-    base = repo.commit({"a.py": PURGE, **pages})
-    repo.commit({"a.py": ""})
-    assert list(since(repo, base)) == ["docs/plans/pricing.md"]
 
 
 def test_uncommitted_work_has_no_commit_and_pages_from_the_store_are_read(repo):
@@ -119,38 +97,6 @@ def test_a_symbol_is_followed_only_to_one_new_home(repo):
     head = repo.commit({**moved, "A.swift": "let a = 1\n", "B.swift": swift})
     git, cited = Git(repo.root), [("a.py", "purge_old"), ("a.py", "twice"), ("a.py", "x"), ("A.swift", "load")]
     assert moved_symbols(git, git.diff(base, head), cited) == {cited[0]: "b.py", cited[3]: "B.swift"}
-
-
-def test_a_quote_written_long_after_the_code_lost_it_means_something_else(repo, monkeypatch):
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
-    pages = {PAGE: "`purge_old`", "docs/edited.md": "Nothing."}
-    repo.commit({"a.py": PURGE, **pages})
-    repo.commit({"a.py": ""})
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-03-01T00:00:00Z")
-    pages |= {"docs/edited.md": "`purge_old`", "docs/new.md": "`purge_old`"}
-    assert list(find_today(Git(repo.root), LAYOUT, (), pages, repo.commit(pages))) == [PAGE]
-
-
-def test_a_page_that_came_with_the_rewrite_never_described_the_old_code(repo):
-    text = "Jobs call `purge_old` at night."
-    repo.commit({"a.py": PURGE, "docs/old.md": text})
-    pages = {PAGE: text, "docs/design.md": "The second version will have a `purge_old` of its own."}
-
-    head = repo.commit({"a.py": "", "docs/old.md": None, **pages})
-
-    assert list(find_today(Git(repo.root), LAYOUT, (), pages, head)) == [PAGE]
-
-
-def test_a_quote_that_the_authors_kept_through_a_year_of_edits_means_something_else(repo, monkeypatch):
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
-    pages = {PAGE: "`purge_old`", "docs/kept.md": "`purge_old`"}
-    repo.commit({"a.py": PURGE, **pages})
-    repo.commit({"a.py": ""})
-    for year in (2021, 2022, 2023):
-        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{year}-06-01T00:00:00Z")
-        pages["docs/kept.md"] += "\n\nMore."
-        head = repo.commit(pages)
-    assert list(find_today(Git(repo.root), LAYOUT, (), pages, head)) == [PAGE]
 
 
 def test_code_that_became_a_submodule_only_moved(repo):

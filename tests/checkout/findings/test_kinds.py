@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.checkout.findings.support import findings_after
+from tests.checkout.findings.support import PURGE, findings_after
 
-PURGE = "def purge_old(days):\n    return days * 24\n"
 KEPT = "def keep():\n    pass\n"
 CARTS = "class Cart:\n    def total(self):\n        return 1\n\nclass Order:\n    def total(self):\n        return 2\n"
 PARSER = 'parser.add_argument("--verbose")\nparser.add_argument("--dry-run", action="store_true")\n'
@@ -30,7 +29,7 @@ EDITS = {
         'name = "shop"\nversion = "1.2.0"\n',
         "1.2",
         "1.3",
-        "Version: 1.2.0",
+        "It is at version 1.2.0.",
         ("1.2.0", "version", "1.3.0"),
     ),
     "the language that it is written in": (
@@ -480,12 +479,44 @@ NO_FINDING = {
         {"a.json": "{}"},
         "Call `get_it`.",
     ),
+    "a page's stamp": ({"VERSION": "1.2.0"}, {"VERSION": "1.3.0"}, "**Version**: 1.2.0"),
     "a version that is asked for": ({"VERSION": "1.2.0"}, {"VERSION": "1.3.0"}, "Minimum version: 1.2.0"),
     "a key that is now derived": (
         {"a.rs": 'key("file-type");\n'},
         {"a.rs": "enum Key {\n    FileType,\n}\n"},
         "Use `file-type`.",
     ),
+    "a word in a prompt": (
+        {"a.ts": "let p = `\nUse kebab-case (lower)\n`"},
+        {"a.ts": ""},
+        "Name files in `kebab-case`.",
+    ),
+    "a sample in a prompt": (
+        {"a.ts": 'let p = `\nThe name of a folder must be like "team_chat".\n`'},
+        {"a.ts": ""},
+        "Call it `team_chat`.",
+    ),
+    "a call in Ruby": ({"a.rb": "allow(a).to receive_chain(:b)\n"}, {"a.rb": ""}, "Try `receive_chain`."),
+    "minified code": ({"a.js": "a=1;" * 100 + "let got=1;"}, {"a.js": ""}, "Try `got`."),
+    "a word that a command compares": (
+        {"a.py": 'import argv\nok = mode == "serena"\n'},
+        {"a.py": ""},
+        "Pass `--serena`.",
+    ),
+    "a flag spelled as its option": (
+        {"a.ts": "cli.option('--dryRun')\n"},
+        {"a.ts": "let options = {\n  dryRun: 1,\n}\n"},
+        "Pass `--dryRun`.",
+    ),
+    "a route in a help text": (
+        {"a.py": 'HELP = """\nshop cloud POST /tasks\n"""'},
+        {"a.py": ""},
+        "Call `POST /tasks`.",
+    ),
+    "a value among several": ({"a.py": "ENGINE = 'bing'\n"}, {"a.py": "ENGINE = 'exa'\n"}, "Bing: `ENGINE=bing`"),
+    "a version that was tested": ({"go.mod": "go 1.21\n"}, {"go.mod": "go 1.23\n"}, "Verified against Go 1.21."),
+    "a file that the reader makes": ({"app.yml": "a: 1"}, {"app.yml": None}, "Create an `app.yml`."),
+    "a file that may exist": ({"a/b.py": PURGE}, {"a/b.py": None}, "Check if `a/b.py` exists."),
     "a name that moved": ({"a.py": PURGE}, {"a.py": KEPT, "b.py": PURGE}, "Call `purge_old`."),
     "a member whose class moved": ({"a.py": CARTS}, {"a.py": KEPT, "b.py": CARTS}, "See `Cart.total`."),
     "a member that moved to a base class": (
@@ -545,6 +576,24 @@ NO_FINDING = {
 @pytest.mark.parametrize("case", NO_FINDING)
 def test_what_is_not_proven_is_no_finding(repo, case):
     assert findings_after(repo, *NO_FINDING[case]) == []
+
+
+DOUBTFUL = {
+    "a parameter": ("src/jobs.py", "def run(\n    max_rows: int,\n):\n    pass\n", "max_rows"),
+    "a key inside a function": ("src/jobs.ts", "function run() {\n  go({\n    maxRows: n,\n  })\n}\n", "maxRows"),
+    "one common word": ("src/site.yml", "watch:\n", "watch"),
+    "a sample of settings": ("src/.env.example", "RETRY_WAIT=1\n", "RETRY_WAIT"),
+    "a tool's folder": (".github/ci.yml", "node-version-file: a\n", "node-version-file"),
+}
+
+
+@pytest.mark.parametrize("case", DOUBTFUL)
+@pytest.mark.parametrize("names_the_file", [True, False])
+def test_a_name_that_could_be_anyones_is_found_only_in_a_page_that_names_its_file(repo, case, names_the_file):
+    path, code, name = DOUBTFUL[case]
+    text = f"See `{name}`" + (f" in `{path}`." if names_the_file else ".")
+    found = findings_after(repo, {path: code}, {path: ""}, text)
+    assert [finding.quote for finding in found] == [name] * names_the_file
 
 
 def test_line_endings_and_a_byte_order_mark_change_nothing(repo):

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from handlers.checkout.evidence.findings import find_today, still_true
+from handlers.checkout.evidence.findings.recheck import still_true
+from handlers.checkout.evidence.findings.today import find_today
 from handlers.checkout.evidence.net_diff import net_diff
 from handlers.checkout.evidence.push import Push
 from handlers.checkout.evidence.ranking import new_findings, priority_of, rank

@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 
 from handlers.checkout.evidence.findings.paths import QuotedPath
 from handlers.checkout.evidence.findings.search import Index
-from handlers.checkout.evidence.findings.source import Fragment, Source, read_sources, words_among, words_in
+from handlers.checkout.evidence.findings.sieve import Sieve
+from handlers.checkout.evidence.findings.source import Fragment, Source, read_sources, words_in
 from handlers.checkout.evidence.findings.subjects.subject import Subject
-from handlers.checkout.evidence.findings.subjects.values import pins
 from handlers.checkout.git.repository import Blob, Entry, Git
-from handlers.checkout.git.tree import FileTree
-from handlers.wiki.citations.paths import lineage, normal_path
 
 # What a line may declare while its words live on in the file: a member, a value, a flag or a route.
 _DECLARED = re.compile(
@@ -20,53 +18,6 @@ _DECLARED = re.compile(
     r"|--[\w-]+|\b\w++(?=\??\s*[:=])|^(?!\s*+(?:return|if|for|while|await|throw|raise"
     r"|else)\b)[\w\s<>\[\]?*]++(?=[({;,]|$)"
 )
-# Past this many, searching a page for each version costs more than reading its quotes.
-_MAX_SEARCHES = 50
-_FLAG = re.compile(rb"--(\w[\w-]*)")
-_CODE_SPAN = re.compile(rb"`[^`\n]*+`|\]\([^)\n]*+|<code>[^<]{0,300}+|--[\w-]++| /[\w/{}:-]++")
-_CALL = re.compile(rb"\b\w++\(\)")
-
-
-class Sieve:
-    """A quick test of whether a page can quote any of some lost words, versions and paths."""
-
-    def __init__(
-        self, words: set[bytes], removed: Iterable[Source], gone: Iterable[str], files: Mapping[str, Blob]
-    ) -> None:
-        """`removed` has the lost lines of each file, `gone` the deleted files, and `files` those of today."""
-        paths = {folder for path in gone for folder in lineage(normal_path(path))[1:]}
-        tree = FileTree(files.values() if paths else ())
-        self.names = {path.rpartition("/")[2] for path in paths - tree.folders if path not in tree.files}
-        stems = {max(words_in(name.rpartition(".")[0] or name), key=len, default=b"") for name in self.names} - {b""}
-        self._words = words | stems
-        # A parameter `dry_run` or `dryRun` may be quoted as `--dry-run`.
-        self._flags = {word.replace(b"_", b"").lower() for word in words}
-        # A page may quote these without backticks.
-        self._plain = {word for word in words if b"_" in word and word.isupper()} | stems
-        self._versions = {
-            ".".join(text.split(".")[:2]).encode()
-            for lines in removed
-            for name, found in pins(lines).items()
-            for text in (name, *(number for _, number in found if "." in number))
-            if text != "version"
-        }
-        self.has_versions = bool(self._versions)
-
-    def __bool__(self) -> bool:
-        return bool(self._words or self._versions)
-
-    def passes(self, page: bytes) -> bool:
-        if self._versions and (
-            len(self._versions) > _MAX_SEARCHES or any(map(page.lower().__contains__, self._versions))
-        ):
-            return True
-        present = words_among(page, self._words)
-        if present & self._plain and not self._plain.isdisjoint(words_in(page)):
-            return True
-        if not self._flags.isdisjoint(flag.replace(b"-", b"") for flag in _FLAG.findall(page)):
-            return True
-        quotes = present and _CODE_SPAN.findall(page) + (_CALL.findall(page) if b"()" in page else [])
-        return bool(quotes) and not present.isdisjoint(words_in(b" ".join(quotes)))
 
 
 class Changes:

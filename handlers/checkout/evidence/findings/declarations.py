@@ -5,8 +5,9 @@ A name that the code only ever used belongs to another project, and says nothing
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
-from handlers.checkout.evidence.findings.source import Source, is_manifest, occurrences
+from handlers.checkout.evidence.findings.source import LINE_READ, Source, is_manifest, occurrences
 
 _KEYWORD = re.compile(
     r"(?:\b(?:def|defp|defn|defmodule|class|function\*?|func|fn|fun|sub|struct|enum|interface|trait|type"
@@ -29,8 +30,14 @@ _IMPORT = re.compile(r"\s*(?:import|from|use|using|#include)\b|.*\b(?:require|im
 _LISTED = re.compile(r"\s*(?:case (?:\w+, )*)?")
 _IN_ENUM = re.compile(r"\benum [\w :]+\{(?:[^{};]*,)? *$")
 _VARIABLE = re.compile(r"\s+(?:(?:const|let|let mut|var|val) )?")
-_OPENS_SCOPE = re.compile(r"(?P<function>\b(?:def|fn|func|fun|function)\b|=> \{)|\b(?:class|struct|enum|object|impl)\b")
+_OPENS_SCOPE = re.compile(
+    r"\b(?:class|struct|enum|object|impl|interface) \w"
+    r"|(?P<function>\b(?:def|fn|func|fun|function)\b|=> [{(]|\b\w+ ?\([^()]*\)(?:: [^{]+)? \{$)"
+)
 _ASKS_FOR_VERSION = re.compile(r"""["'],?\s*$|["']?\s*(?:[<>~=!]=|[:=] ?["'][\^~<>=]*\d+\.|= ?\{ ?version)""")
+_TYPE_COMES_FIRST = (".c", ".h", ".cc", ".cpp", ".hpp", ".m", ".mm", ".cs", ".java", ".dart", ".groovy", ".proto")
+_MODIFIED = re.compile(r"\s*(?:(?:public|private|protected|static|async|abstract|readonly|get|set) )+")
+_PROSE = re.compile(r"[\s*-]*(?:[A-Za-z][\w.']*,? ){6}")
 _MARKUP = (".xml", ".props", ".targets", ".csproj", ".xsd", ".plist")
 
 
@@ -38,10 +45,13 @@ def is_defined(source: Source, place: int, name: str) -> bool:
     """Tells whether the name at this place is being defined: as a function, type, variable, field or key."""
     before, rest = source.around(place)
     after = rest[len(name) :]
+    # A line that fills all that is read of it is minified, and so is someone else's work.
+    if len(before) == LINE_READ and not source.path.endswith(".json"):
+        return False
     # An overriding method has the name that its base class gave it.
     if _IMPORT.match(before + rest) or after.startswith(".") or "override " in before:
         return False
-    if _KEYWORD.search(before[-80:]):
+    if is_introduced(before):
         return True
     if before.strip() in {'"', "'"} or (source.path.endswith(".json") and before.endswith('"')):
         return after[1:].lstrip().startswith((":", "="))
@@ -56,6 +66,11 @@ def is_defined(source: Source, place: int, name: str) -> bool:
     return _starts_a_definition(source, place, before, after)
 
 
+def is_introduced(before: str) -> bool:
+    """Tells whether the text before a name ends with a keyword that defines it, such as `def` or `class`."""
+    return bool(_KEYWORD.search(before[-80:]))
+
+
 def _starts_a_definition(source: Source, place: int, before: str, after: str) -> bool:
     if _ASSIGNED.match(after):
         # `name=value,` passes an argument, which may be to anyone's function.
@@ -65,15 +80,21 @@ def _starts_a_definition(source: Source, place: int, before: str, after: str) ->
         if re.search(r"\benum\b|^const \(", parent) or (source.path.endswith(".go") and _GO_FIELD.fullmatch(after)):
             return True
         return bool(_METHOD.fullmatch(after))
-    return bool(re.search(r"[\w>\]?*&] [*&]?$", before) and _TYPED.match(after))
+    is_after_type = source.path.endswith(_TYPE_COMES_FIRST) and re.search(r"[\w>\]?*&] [*&]?$", before)
+    return bool(is_after_type and _TYPED.match(after)) or bool(_MODIFIED.fullmatch(before) and _TYPED.match(after))
 
 
 def is_local(source: Source, place: int) -> bool:
     """Tells whether this place assigns a variable inside a function, where no page's reader can reach it."""
     before, rest = source.around(place)
-    if not _VARIABLE.fullmatch(before) or not re.match(r"\w+(?:: [^=]+)? :?= (?!.*(?:=>|function))", rest):
-        return False
-    scope = next(filter(None, map(_OPENS_SCOPE.search, parents(source, place))), None)
+    is_assigned = re.match(r"\w+(?:: [^=]+)? :?=(?: (?!.*(?:=>|function))|$)", rest)
+    return bool(_VARIABLE.fullmatch(before) and is_assigned) and is_inside_function(source, place)
+
+
+def is_inside_function(source: Source, place: int) -> bool:
+    """Its list of parameters counts too."""
+    own_line = [before] if "(" in (before := source.around(place)[0]) else []
+    scope = next(filter(None, map(_OPENS_SCOPE.search, chain(own_line, parents(source, place)))), None)
     return bool(scope and scope["function"])
 
 
@@ -88,7 +109,7 @@ def is_whole_string(source: Source, place: int, text: str) -> bool:
     """Settings, commands and events are declared by a string that holds nothing else."""
     before, rest = source.around(place)
     mark = before[-1:]
-    is_in_prose = any(before.count(other) % 2 for other in "\"'`" if other != mark)
+    is_in_prose = any(before.count(other) % 2 for other in "\"'`" if other != mark) or _PROSE.match(before)
     return (
         mark in {'"', "'"}
         and not is_in_prose

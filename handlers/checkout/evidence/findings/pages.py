@@ -12,7 +12,11 @@ from handlers.checkout.evidence.findings.subjects.subject import Subject
 from handlers.checkout.evidence.findings.subjects.values import Stated, Value, Version
 from handlers.checkout.evidence.findings.verdicts import Verdict
 from handlers.checkout.evidence.findings.wording import is_about_today
+from handlers.errors import Invalid
+from handlers.wiki.pages import pagefile
+from handlers.wiki.pages.layout import Layout
 from handlers.wiki.text.blocks import Block, read_blocks
+from handlers.wiki.text.frontmatter import body_of
 
 MAX_PER_PAGE = 200
 _MAX_REPEATS = 6
@@ -25,16 +29,14 @@ _CHOOSES_VALUE = re.compile(
     r"(?i)(?<!we )\b(?:set|sets|setting|pass|passing|use|export|raise|lower|if|when|unless|pon|usa|configura|si|cuando)"
     r" (?:the |el |la )?`?[\w.]*§`? ?(?:=|to|is|a|en|es)? ?\W{0,2}$|(?:将|把|可以?|如果|当)\W*§\W*(?:设置?为|为)\W*$"
 )
-# A version that is asked for, or that follows the name of a product, is not the project's own.
-_ANOTHERS_VERSION = re.compile(
-    r"(?i)`version`|m[ií]nim|released|requi|needs|recom|最低|需要"
-    r"|(?-i:\b(?!The|This|Our|Current|Latest|La\b)[A-Z]\w+ v)ersi"
-)
+# A page's stamp, such as "Version: 1.2", and the version of a licence are no claims about the project's version.
+_CURRENT_VERSION = re.compile(r"(?i)current|latest|actual|当前|最新|\b(?:is|at|es|为|是)\b")
 _OUTSIDE_LINK = re.compile(r"(?:\(\))?`\]\(https?://(?!git)")
 _NEXT_NAME = re.compile(r"`[A-Za-z_]\w*` ")
 _SINCE = re.compile(
     r"(?i)\b(?:since|from|before|after|until|as of|than|desde|hasta|(?:^|new |added |introduced |fixed |changed )in)"
-    r"\W+(?:\w+\W+){0,2}v?$|\bin (?:version |v)$|\b(?:upgrad|downgrad|switch)\w* .{0,60}$|[自从].{0,12}$"
+    r"\W+(?:\w+\W+){0,2}v?$|\bin (?:version |v)$"
+    r"|\b(?:upgrad|downgrad|switch|verif|test(?=ed)|as of)\w* .{0,60}$|[自从].{0,12}$"
 )
 
 
@@ -45,6 +47,7 @@ class Quote(NamedTuple):
     column: int
     text: str
     verdict: Verdict
+    subject: Subject | QuotedPath
     in_front_matter: bool = False
 
 
@@ -55,9 +58,9 @@ def outdated_quotes(text: str, judge: Judge, with_citations: bool = True) -> lis
 def _outdated_quotes(text: str, judge: Judge, with_citations: bool) -> Iterator[Quote]:
     """Code blocks are examples, so they are left out."""
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    for subject, start, end, _ in citations(text) if with_citations else ():
-        if verdict := judge(subject):
-            yield _quote(text, 1, start, end, verdict)._replace(in_front_matter=True)
+    for mention in citations(text) if with_citations else ():
+        if verdict := judge(mention.subject):
+            yield _quote(text, 1, mention, verdict)._replace(in_front_matter=True)
     judge = partial(_unless_topic, text, judge)
     introduction, table_head, blocks = "", "", read_blocks(text)
     for block in blocks:
@@ -70,7 +73,7 @@ def _outdated_quotes(text: str, judge: Judge, with_citations: bool) -> Iterator[
     # The definition of a link, as in `[name]: path`, belongs to no block.
     for link in link_definitions(text):
         if verdict := judge(link.subject):
-            quote = _quote(text, 1, link.start, link.end, verdict)
+            quote = _quote(text, 1, link, verdict)
             yield from [] if any(block.start <= quote.line <= block.end for block in blocks) else [quote]
 
 
@@ -91,12 +94,13 @@ def _in_block(block: Block, introduction: str, table_head: str, judge: Judge) ->
             continue
         settled.add(group)
         if is_about_today(block, start, end, introduction, table_head) and _is_stated(block, mention, verdict):
-            yield _quote(block.text, block.start, start, end, verdict)
+            yield _quote(block.text, block.start, mention, verdict)
 
 
-def _quote(text: str, first_line: int, start: int, end: int, verdict: Verdict) -> Quote:
+def _quote(text: str, first_line: int, mention: Mention, verdict: Verdict) -> Quote:
+    subject, start, end, _ = mention
     line = first_line + text.count("\n", 0, start)
-    return Quote(line, start - text.rfind("\n", 0, start) - 1, text[start:end], verdict)
+    return Quote(line, start - text.rfind("\n", 0, start) - 1, text[start:end], verdict, subject)
 
 
 def _is_stated(block: Block, mention: Mention, verdict: Verdict) -> bool:
@@ -116,13 +120,29 @@ def _is_stated(block: Block, mention: Mention, verdict: Verdict) -> bool:
     ):
         return False
     if isinstance(subject, Value):
-        # A switch that is written as `name=true` shows how to turn it on.
-        is_switched = before.endswith((f"{subject.name}=", f"{subject.name}: ")) and subject.text.lower() in {
-            "true",
-            "false",
-        }
+        # `NAME=value` and `name: true` show what a reader may write.
+        is_switch = subject.text.lower() in {"true", "false"} and before.endswith(f"{subject.name}: ")
+        is_switched = is_switch or (before.endswith(f"{subject.name}=") and not subject.text.isdigit())
         is_chosen = is_switched or _CHOOSES_VALUE.search(before[-120:].replace(subject.name, "§"))
         return not is_chosen or bool(_STATES_DEFAULT.search(before.rpartition("|")[2] + after.partition("|")[0]))
-    if isinstance(subject, Stated) and subject.name == "version" and _ANOTHERS_VERSION.search(before):
+    if isinstance(subject, Version) and block.kind == "heading":
+        return False
+    if isinstance(subject, Stated) and subject.name == "version" and not _CURRENT_VERSION.search(before[-40:]):
         return False
     return not (isinstance(subject, Stated) and _SINCE.search(before))
+
+
+def of_current_page(path: str, text: str, quotes: list[Quote], layout: Layout) -> list[Quote]:
+    """A record or a retired page has no findings, and of the front matter only the citations have any."""
+    page = _parse(path, text, layout) or _parse(path, body_of(text), layout)
+    if page and (page.status == "retired" or page.is_record):
+        return []
+    cited = " ".join(source.ref for source in page.sources if not source.in_text) if page else ""
+    return [quote for quote in quotes if not quote.in_front_matter or quote.text in cited]
+
+
+def _parse(path: str, text: str, layout: Layout) -> pagefile.PageFile | None:
+    try:
+        return pagefile.parse(path, text, layout if layout.holds(path) else Layout("", layout.source_keys))
+    except Invalid:
+        return None

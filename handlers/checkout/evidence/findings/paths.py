@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from handlers.checkout.evidence.findings.source import belongs_to_others, is_test
+from handlers.checkout.evidence.findings.subjects.subject import Ownership
 from handlers.checkout.git.history import History
 from handlers.wiki.citations.paths import lineage, normal_path
 
@@ -24,6 +25,12 @@ class QuotedPath:
     @property
     def path(self) -> str:
         return f"{self.text.replace('.', '/')}.py" if self.is_module else self.text
+
+    @property
+    def ownership(self) -> Ownership:
+        if self.is_link:
+            return Ownership.CERTAIN
+        return Ownership.PLAIN if "/" in self.text.strip("./") else Ownership.LIKELY
 
     @property
     def name(self) -> str:

@@ -78,7 +78,7 @@ def _recheck(
 
     held = (
         replace(earlier[verdict], line=line) if verdict in earlier else verdict.finding(line, quote)
-        for line, _, quote, verdict, _ in outdated_quotes(text, judge)
+        for line, _, quote, verdict, *_ in outdated_quotes(text, judge)
         if verdict not in earlier or quote == verdict.old
     )
     return list(dict.fromkeys(held))

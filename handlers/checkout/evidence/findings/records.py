@@ -2,33 +2,72 @@
 
 import re
 
-from handlers.wiki.text.frontmatter import body_of
+from handlers.checkout.evidence.findings.phrases import any_of
+from handlers.errors import Invalid
+from handlers.wiki.citations.entries import citing_entries
+from handlers.wiki.text import frontmatter
 
 _PLAN_OR_REPORT = re.compile(
     r"(?i)-2\d[01]\d[0-3]\d-|(?:^|/)(?:(?:rfcs?|proposals?|proposed|investigations|work-items|slices|sprints)/"
-    r"|(?:issue|pr)-?\d|rfc[-_]|20\d\d-)"
-    r"|(?:(?-i:PLAN)|(?:implementation|migration|refactor\w*)[-_]plan|[-_]investigation|/v\d[\d.]*)\.\w+$"
-)
-# These are also the names of features, so the page must also be long, or read like a piece of work.
-_MAYBE = re.compile(
-    r"(?i)(?<![a-z])(?:plans?|planning|reports?|research|strategy|proposal|analysis|audit|review|roadmap|todo|summary|fix)"
-    r"(?:/|\.\w+$)"
-)
-_WORK = re.compile(
-    r"(?im)20\d\d-\d\d-\d\d|\A(?s:.{8000})|^ *[-*] \[[ x]\]"
-    r"|^#.{0,100}\b(?:(?:implementation|test|migration) plan|phase \d|task \d"
-    r"|goals?|findings|recommendations|conclusion)\b"
+    r"|(?:issue|pr)-?\d|rfc[-_]|20\d\d-|archived?[-_]\w+/)"
+    r"|(?:(?-i:PLAN|TASKS|TODO)|(?:implementation|migration|refactor\w*)[-_]plan|[-_]investigation|/v\d[\d.]*)\.\w+$"
 )
 # It stands at the top of the text, as in "**Status:** Proposed".
 _STATUS = re.compile(
-    r"(?im)^[^\w\n]{0,6}(?-i:Status)\W{1,8}"
+    r"(?im)^[^\w\n]{0,6}(?:Implementation )?(?-i:Status)\W{1,8}"
     r"(?:draft|proposed|proposal|plann|in progress|implemented|complete|done|superseded)"
 )
 _TOP = 600
 
+# Each of these words may also be the name of a feature, so one alone decides nothing.
+_KIND_OF_WORK = re.compile(
+    r"(?<![a-z])"
+    + any_of(r"""
+        plans?; planning; reports?; research; strategy; proposal; analysis; audit; reviews?; reviewers?; roadmap; todo
+        summary; fix(?:es)?; design; prd; adrs?; decisions; tasks; changes; improvements; notes; brief; status; bugs
+        checklist; verification; parity; benchmarks?; study; vision; draft; walkthrough; inventory
+        (?:slice|phase|step|milestone|wave)\W?\d+; 总结; 计划; 方案
+    """)
+    + r"(?![a-z])"
+)
+_STAGE_OF_WORK = re.compile(
+    any_of(r"""
+        problem(?: statement| identified| solved)?$; goals?$; non\Wgoals; objectives?$; (?:in |out of )?scope$; why now
+        motivation; root causes?; current (?:state|behaviou?r|evidence); (?:proposed|target) \w+; alternatives
+        decision(?: table| rationale)?$; consequences; risks; open questions; deliverables; (?:\w+ )?criteria
+        (?:implementation|test|migration|rollout|verification) (?:plan|steps|status|strategy|phases|roadmap|notes)
+        rollout; verification$; findings; assessment; recommendations; conclusion; changes made; next (?:steps|move)
+        files (?:changed|modified|to \w+)$; (?:phase|task|milestone|workstream) \w\b; (?:known )?gaps; follow\Wups
+    """)
+)
+# A feature may be called so too, but seldom has a folder of long pages.
+_FOLDER_OF_WORK = re.compile(r"(?:^|/)(?:plans?|planning|adrs?|research|reports|audits|reviews|bugs)/")
+_LONG_PAGE = 1_500
+_HEADING = re.compile(r"^```(?s:.*?)(?:^```|\Z)|^#{1,3} [\W\d]{0,12}(.{0,100})", re.MULTILINE)
+_TASK_OR_DATE = re.compile(r"- \[x\]|20\d\d-\d\d-\d\d")
+_ENOUGH_SIGNS = 3
 
-def is_plan_or_report(path: str, text: str) -> bool:
-    body = body_of(text)
-    return bool(
-        _PLAN_OR_REPORT.search(path) or _STATUS.search(body, 0, _TOP) or (_MAYBE.search(path) and _WORK.search(body))
-    )
+
+def is_plan_or_report(path: str, text: str, source_keys: tuple[str, ...]) -> bool:
+    """A page whose front matter cites code is meant to be kept true, so its headings do not count against it."""
+    body = frontmatter.body_of(text)
+    is_marked = bool(_PLAN_OR_REPORT.search(path) or _STATUS.search(body, 0, _TOP))
+    if not is_marked and not _reads_like_work(path.lower(), body.lower()):
+        return False
+    try:
+        document = frontmatter.read(text)
+    except Invalid:
+        return True
+    is_overruled = document.text_of("textcitations").lower() == "true"
+    return not is_overruled and (is_marked or not citing_entries(document, source_keys))
+
+
+def _reads_like_work(path: str, body: str) -> bool:
+    """Tells whether the page's name and headings are those of one piece of work, such as a design or a review."""
+    if len(body) > _LONG_PAGE and _FOLDER_OF_WORK.search(path):
+        return True
+    headings = [title.rstrip("*: \r") for title in _HEADING.findall(body) if title]
+    stages = {stage[0].split()[0] for title in headings if (stage := _STAGE_OF_WORK.match(title))}
+    kinds = set(_KIND_OF_WORK.findall(" ".join([path, *headings[:1]])))
+    signs = len(stages) + len(kinds) + bool(kinds) + (len(_TASK_OR_DATE.findall(body)) >= (1 if stages else 3))
+    return signs >= _ENOUGH_SIGNS

@@ -9,10 +9,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from handlers.checkout.evidence.findings.source import MAX_BYTES, Source, is_code, is_test, read_sources
-from handlers.checkout.evidence.findings.subjects.subject import Subject
+from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.checkout.evidence.findings.subjects.values import Stated
 from handlers.checkout.git.history import History, Removal
-from handlers.checkout.git.partial import fetch_contents
 from handlers.checkout.git.repository import Blob, Git
 
 # How many of the latest removals that mention a subject are examined.
@@ -74,6 +73,7 @@ class Loss(NamedTuple):
     step: int
     source: Source
     place: int
+    ownership: Ownership
 
 
 def once_stated(subjects: Collection[Subject], removed: Removed) -> set[Subject]:
@@ -90,7 +90,7 @@ def once_stated(subjects: Collection[Subject], removed: Removed) -> set[Subject]
 
 def search_code(git: Git, subjects: Collection[Subject], files: Collection[Blob]) -> Today:
     index, today = Index(subjects), Today(set(subjects))
-    fetch_contents(git, files if subjects else ())
+    git.fetch_missing({blob.id for blob in files if blob.is_file} if subjects else ())
     for _, source in read_sources(git, sorted(files, key=lambda blob: is_test(blob.path)) if subjects else ()):
         today.words[source.path] = words = source.words_among(index.words)
         for subject in index.among(words):
@@ -136,12 +136,12 @@ def search_history(git: Git, history: History, removed: Removed, today: Today) -
         for blob, source in read_sources(git, by_blob):
             for subject, step in by_blob[blob]:
                 if (place := subject.declaration(source)) is not None:
-                    yield subject, Loss(step, source, place)
+                    yield subject, Loss(step, source, place, _ownership(subject, source, place))
 
     suspects = {(subject, one.path, one.steps[-1]): one.steps for subject, one in _suspects(removed, today)}
     losses: dict[Subject, Loss] = {}
     for subject, loss in declarations(suspects):
-        losses[subject] = min(losses.get(subject, loss), loss, key=lambda one: (is_test(one.source.path), one.step))
+        losses[subject] = min(losses.get(subject, loss), loss, key=_last_and_plainest)
     # Where one diff covered several steps, halving them finds the one.
     later = {subject: suspects[subject, loss.source.path, loss.step][:-1] for subject, loss in losses.items()}
     while later := {subject: steps for subject, steps in later.items() if steps}:
@@ -150,6 +150,16 @@ def search_history(git: Git, history: History, removed: Removed, today: Today) -
         losses |= found
         later = {one: later[one][:half] if one in found else later[one][half + 1 :] for one, half in middle.items()}
     return losses
+
+
+def _ownership(subject: Subject, source: Source, place: int) -> Ownership:
+    """A hidden folder, such as `.github`, holds the settings and scripts of other people's tools."""
+    is_hidden = source.path.startswith(".") and "/" in source.path and not isinstance(subject, Stated)
+    return Ownership.DOUBTFUL if is_hidden else subject.ownership(source, place)
+
+
+def _last_and_plainest(loss: Loss) -> tuple[bool, bool, int]:
+    return is_test(loss.source.path), loss.ownership == Ownership.DOUBTFUL, loss.step
 
 
 def _suspects(removed: Removed, today: Today) -> Iterator[tuple[Subject, Removal]]:

@@ -1,12 +1,14 @@
 """A version of a file in any language, read for the words that its code uses."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 
 from handlers.checkout.git.repository import Blob, Git
 
 MAX_BYTES = 4_000_000
+# So many characters on each side of a word are read for the shape of its line.
+LINE_READ = 300
 _FILES_PER_READ = 1_000
 _FEW_WORDS = 20
 # A word is examined at no more than this many of its places in a file.
@@ -26,6 +28,8 @@ _TEST = re.compile(
     r"(^|[/_.-])(tests?|specs?|e2e|fixtures?|testdata|mocks?|stories)[/_.-]|[a-z](Tests?|Spec)[/._]|(^|/)Tests?/"
 )
 _OTHERS = re.compile(r"(^|/)(node_modules|vendor|third[_-]?party|examples?|samples?|locales?|i18n)/", re.IGNORECASE)
+# Scripts that build or check the documents repeat what those say, and declare nothing.
+_DOCUMENTS = ("docs/", "Docs/", "doc/")
 
 _STRING = r"""(?<!\\)"(?:[^"\\\n]++|\\.)*+"|(?<!\\)'(?:[^'\\\n]++|\\.)*+'"""
 _SLASHES = r"(?<![:\\])//.*|(?<![\w*.])/\*(?s:.*?)(?:\*/|\Z)"
@@ -91,6 +95,13 @@ def belongs_to_others(path: str) -> bool:
     return bool(_OTHERS.search(path))
 
 
+def own_code(exclude: tuple[str, ...]) -> Callable[[str], bool]:
+    """Gives the test for a file whose declarations are the project's."""
+    return cache(
+        lambda path: is_code(path) and not (belongs_to_others(path) or path.startswith((*exclude, *_DOCUMENTS)))
+    )
+
+
 def words_in(text: bytes | str) -> set[bytes]:
     data = text.encode(errors="replace") if isinstance(text, str) else text
     return set(data.translate(_WORD_BYTES).split())
@@ -145,9 +156,8 @@ class Source:
 
     def around(self, place: int) -> tuple[str, str]:
         """The line before and from a place in the code, cut short if it is very long."""
-        return self.code[max(place - 300, 0) : place].rpartition("\n")[2], self.code[place : place + 300].partition(
-            "\n"
-        )[0]
+        before, rest = self.code[max(place - LINE_READ, 0) : place], self.code[place : place + LINE_READ]
+        return before.rpartition("\n")[2], rest.partition("\n")[0]
 
     def line_at(self, place: int) -> int:
         return self.code.count("\n", 0, place) + 1

@@ -8,19 +8,14 @@ import re
 from functools import lru_cache
 
 from handlers.checkout.evidence.findings.mentions import sentence_around
+from handlers.checkout.evidence.findings.phrases import any_of
 from handlers.wiki.text.blocks import Block
 
-
-def _any_of(phrases: str) -> str:
-    """Joins patterns that are separated by semicolons or line breaks."""
-    return "(?:" + "|".join(filter(None, map(str.strip, re.split("[;\n]", phrases)))) + ")"
-
-
-_CHANGED = _any_of("""
+_CHANGED = any_of("""
     removed; deleted; dropped; renamed; replaced; retired; deprecated; superseded; moved; merged; split; changed
     raised; lowered; eliminated; migrated; introduced; added; called; named; known; used
 """)
-_PAST_OR_ABSENT = _any_of(rf"""
+_PAST_OR_ABSENT = any_of(rf"""
     no longer; any ?more; used to be; (?:we|it|this|they|that|which|§) used to; formerly; former; previously; originally
     historically; in the past; at the time; (?:is|are) gone; went away; (?:obsolete|deprecated)(?! (?!in|since|and)\w)
     (?:was|were|been|got|we|since|later) (?:\w+ly |also |later |since )?{_CHANGED}
@@ -37,13 +32,13 @@ _PAST_OR_ABSENT = _any_of(rf"""
     nicht mehr; früher; umbenannt; n'\w+ plus; auparavant; été (?:supprim|renomm)\w+; não \w+ mais; больше не; ранее
 """)
 # Chinese and Japanese have no spaces between words.
-_PAST_OR_ABSENT_UNSPACED = _any_of(r"""
+_PAST_OR_ABSENT_UNSPACED = any_of(r"""
     不再; 已经?被?(?:删除|移除|废弃|弃用|取代|替换|更名|改名|重命名); [删移]除了; 以前; 曾; 原来; 原先; 过去(?! ?\d)
     此前; 旧版; 不存在(?!时|则); 更名为; 改名为; 重命名为; 假设; 削除され; 廃止
 """)
 # A line of a log starts with what was done, as in "Fixed §". "Deleted rows are kept by §" is no such line.
-_WORK_DONE = _any_of("removed; deleted; dropped; renamed; replaced; added; created; fixed; updated; implemented; moved")
-_THEN = _any_of("antes; before; earlier; old; older; legacy; until [A-Z]\\w+; 之前")
+_WORK_DONE = any_of("removed; deleted; dropped; renamed; replaced; added; created; fixed; updated; implemented; moved")
+_THEN = any_of("antes; before; earlier; old; older; legacy; until [A-Z]\\w+; 之前")
 _ANYWHERE = re.compile(
     rf"(?i)(?<!\w){_PAST_OR_ABSENT}(?!\w)|{_PAST_OR_ABSENT_UNSPACED}|^[^\w§]*{_THEN}\**(?:[,:，：]|的? ?§)"
     rf"|^[^\w§]*(?:\d+\W+)?(?:\w+\W*:\W+)?{_WORK_DONE}\b(?!.*\b(?:is|are)\b)"
@@ -56,16 +51,16 @@ _ABOUT_SOMETHING_ELSE = re.compile(
     r"|(?:不再|以前|之前|已经?被?[删移]除|已废弃|不存在)[^§，|]{0,6}的(?! ?§|版本)"
 )
 # These bear on the quotes that follow them in the clause.
-_EXAMPLE_OR_BAN = _any_of(r"""
+_EXAMPLE_OR_BAN = any_of(r"""
     for example; for instance; an example; examples?[^§:]{0,30}:; e\.g; something like; por ejemplo; ejemplo:
     p\. ?ej; par exemple; z\. ?b; forbids?; forbidden; prohibits?; bans; there (?:is|are) no
     (?:do not|don't) (?:add|create|use|reintroduce); no support for; no hay; no uses
-    (?:removed?|unsupported|retired|legacy) (?:[\w-]+ ){1,3}such as
+    (?:removed?|un\w+ed|retired|legacy) (?:[\w-]+ ){1,3}such as
 """)
 _EARLIER = re.compile(rf"(?i)\b{_EXAMPLE_OR_BAN}(?!\w)|例如|比如|譬如|举例|示例|例えば")
 _NEXT_CLAUSE = re.compile(r"\b(?:so|but|because|pero|porque|así que)\b")
-# These bear only on the next quote, or list of quotes.
-_DENIES = _any_of("""
+# These bear only on the next quote, or list of quotes. So do the words that ask the reader to make or name a thing.
+_DENIES = any_of("""
     no; not; nor; never; without; instead of; rather than; unlike
     previous; former; old; older; legacy; removed; deleted; retired
     remove; delete; drop; replace; rename; rejects?; replaces; replaced; replacing
@@ -73,9 +68,10 @@ _DENIES = _any_of("""
 """)
 _JUST_BEFORE = re.compile(
     rf"(?i)(?:\b{_DENIES}(?: (?!by|in|from|with|via|to|when|if|until|por|en|con)[\w'’-]+)?(?: an?| the| any| el| la)?"
+    r"|\breplac(?:es|ed|ing) the(?: \w+){2,3}|\b(?:create|save (?:it )?as|like|your(?: own)?|bad:)(?: an?)?"
     r"|没有|旧的?|而不是|而非|取代了?|不要使用)[\s*_\[]*(?:§(?:,| or|, or| and|, and| o| ni|/) *)*$"
 )
-_WENT = _any_of(r"""
+_WENT = any_of(r"""
     (?:was|were)(?! (?:designed|built|written|made|chosen|given|provided|passed|set)); had; did; became; existed; lived
     ran; would; fue; fueron; is now §; (?:is|are|to be) (?:now )?(?:removed|retired|absent|deleted$)
     (?:is|are)(?: not|n't) (?:available|supported|implemented|defined)\W*$
@@ -84,31 +80,32 @@ _JUST_AFTER = re.compile(
     rf"(?i)[\s*_)]*(?:\w+ )?{_WENT}(?!\w)|\s*(?:→|->|=>) *§"
     r"|(?:\W{1,4}|[^§]{0,60}(?:→|->) )(?:removed|deleted|retired|legacy|new|planned|proposed|eliminado)\W*(?:$|[)|])"
 )
-_NOT_TODAY = _any_of("""
+_NOT_TODAY = any_of("""
     removed; deprecated; deprecations; legacy; superseded; rejected; proposed; future; planned; historical; old
     previous; former; before; eliminad[oa]s; obsolet[oa]s; anterior; antes; 旧; 原
 """)
 # "Legacy options" is about the past, while "Legacy importer" is about a part of the program.
-_ANY_TOPIC = _any_of(r"""
+_ANY_TOPIC = any_of(r"""
     features?; apis?; names?; options?; flags?; settings?; commands?; functions?; endpoints?; routes?; files?; code
     behaviou?r; work; plans?; notes?; context; design; changes
     (?:improve|enhance)ments; ideas; approach\w*; state; values?; paths?
     implementation; architecture; solution; in .*; and .*; 名称?; 值
 """)
-_WHOLE_TITLE = _any_of(rf"""
+_WHOLE_TITLE = any_of(rf"""
     examples?; ejemplos?; background; history; historia; 示例; 例子; 历史; {_NOT_TODAY} ?(?:\w+ )?{_ANY_TOPIC}
     {_NOT_TODAY}
 """)
-_TITLE_START = _any_of(
-    r"removed; rejected; proposal; (?:migrating|upgrading) (?:from|to); (?:version |v)?\d+\.\d+\.\d+"
+_TITLE_START = any_of(
+    r"removed; rejected; proposal; previously; (?:migrating|upgrading) (?:from|to); (?:version |v)?\d+\.\d+\.\d+"
 )
-_IN_TITLE = _any_of(r"""
+_IN_TITLE = any_of(r"""
     change ?log; release notes; (?:version|revision|change) history; migration (?:guide|notes|from); \babsent\b
     breaking changes; alternatives; roadmap; non-goals; historial de cambios; 20\d\d-\d\d-\d\d; (?-i:\bDONE\b)
     [(\[✅] ?(?:removed|deprecated|legacy|obsolete|historical|done|completed?|fixed|resolved)\W*$
     更新日志; 变更记录; 已废弃; 已移除; 已删除; 迁移指南
 """)
 _TITLE = re.compile(rf"(?i)^[\W\d]*{_WHOLE_TITLE}\W*$|^\W*{_TITLE_START}\b|{_IN_TITLE}")
+_IF_IT_EXISTS = re.compile(r"(?i)\b(?:if|whether) $")
 _DONE = re.compile(r"^\s*[-*] \[[xX]\]|\*\*DONE\*\*")
 _CODE_SPAN = re.compile(r"`[^`]*`|\]\([^()]*\)")
 
@@ -127,6 +124,7 @@ def is_about_today(block: Block, start: int, end: int, introduction: str, table_
         or _EARLIER.search(_NEXT_CLAUSE.split(f"{introduction} {before}")[-1])
         or _JUST_BEFORE.search(before[-120:])
         or _JUST_AFTER.match(after)
+        or (_IF_IT_EXISTS.search(before) and after.lstrip().startswith("exists"))
         or _DONE.search(block.text)
         or before.count("~~") % 2
     )

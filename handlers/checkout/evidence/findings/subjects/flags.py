@@ -22,6 +22,7 @@ _PARSER = re.compile(
     r"add_?argument|option|flag|\barg\b|argument|argv|\bopts?\b|\blong\b|\bcase\b|==|\bswitch|\bparse|\.on\(|Var[P(]",
     re.IGNORECASE,
 )
+_ADDS = re.compile(r"(?i)option|flag|long|name:|\barg\b|Var[P(]")
 _DERIVES_FLAGS = {b"typer", b"clap", b"structopt", b"ArgumentParser", b"Commander", b"cyclopts", b"kong", b"fire"}
 _READS_FLAGS = _DERIVES_FLAGS | {b"flag", b"flags", b"Flags", b"flaggy", b"yargs", b"argv", b"parseArgs", b"Option"}
 
@@ -49,6 +50,8 @@ class Flag(Subject):
 
     def places(self, source: Source) -> Iterator[int]:
         yield from occurrences(source.code, self.text, "_-")
+        # A flag such as `--dryRun` is spelled as its option is in the code.
+        yield from () if self.text.islower() else occurrences(source.code, self.text[2:])
         # In Go, a field's tag may name its flag, in a file that does not import the parser.
         tagged = occurrences(source.code, self.text[2:], "_-") if source.path.endswith(".go") else ()
         yield from (place for place in tagged if source.code.endswith(('name:"', 'long:"'), 0, place))
@@ -62,9 +65,10 @@ class Flag(Subject):
         if not rest.startswith("--"):
             bare = self.text[2:]
             is_derived = not rest.startswith((f'{bare}"', f"{bare}'"))
-            return bool(re.search(r"(?i)\b(?:option|long|flag|name:)|: bool", before + rest) or not is_derived) and (
-                not self.text.startswith("--no-") or rest.lower().startswith("no")
+            is_option = (
+                re.search(r"\b(?:Option|Flag|long)\b|: bool", before + rest) if is_derived else _ADDS.search(before)
             )
+            return bool(is_option) and (not self.text.startswith("--no-") or rest.lower().startswith("no"))
         if re.fullmatch(r"[\s|\w-]*", before) and re.match(r"[\w|=*-]+\)", rest):
             return True
         call = source.code[max(place - len(before) - 80, 0) : place] + rest

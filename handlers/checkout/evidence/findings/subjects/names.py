@@ -8,14 +8,19 @@ from handlers.checkout.evidence.findings.declarations import (
     blocks_of,
     is_defined,
     is_dependency,
+    is_inside_function,
+    is_introduced,
     is_local,
     is_whole_string,
 )
 from handlers.checkout.evidence.findings.source import Source, is_test, occurrences, words_in
-from handlers.checkout.evidence.findings.subjects.subject import Subject
+from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.wiki.pages.assessment import FindingKind
 
 _SETTINGS_FILE = re.compile(r"\.(ya?ml|toml|json|ini|cfg|conf|properties)$|(^|/)\.env")
+# It may list the variables that a library reads.
+_SAMPLE_SETTINGS = re.compile(r"(^|/)\.env")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
 _READS_SETTING = re.compile(r"env|setting|config", re.IGNORECASE)
 _ADDS_COMMAND = re.compile(r"command|parser|\bUse:|\bname\b", re.IGNORECASE)
 _ENVIRONMENT = re.compile(r"(?:\benv\.|\$\{?|\bname: |\bENV |\bARG )$")
@@ -25,6 +30,10 @@ _OF_ANOTHER = re.compile(r"(?<![sS]elf)(?<!this)(?<!cls)(?<=[\w)\]])\.$")
 
 def is_settings_file(path: str) -> bool:
     return bool(_SETTINGS_FILE.search(path))
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def is_common_word(name: str) -> bool:
@@ -41,14 +50,25 @@ class Name(Subject):
     def places(self, source: Source) -> Iterator[int]:
         return occurrences(source.code, self.text)
 
+    def ownership(self, source: Source, place: int) -> Ownership:
+        before, _ = source.around(place)
+        if is_introduced(before):
+            return Ownership.PLAIN
+        is_one_word = len(words_of(self.text)) == 1
+        if is_whole_string(source, place, self.text) and not is_defined(source, place, self.text):
+            return Ownership.DOUBTFUL if is_one_word and not _ADDS_COMMAND.search(before) else Ownership.LIKELY
+        is_field = before.endswith(("self.", "this."))
+        if is_one_word or _SAMPLE_SETTINGS.search(source.path) or (is_inside_function(source, place) and not is_field):
+            return Ownership.LIKELY if _ENVIRONMENT.search(before) else Ownership.DOUBTFUL
+        return Ownership.LIKELY if is_settings_file(source.path) or _ENVIRONMENT.search(before) else Ownership.PLAIN
+
     def is_declared(self, source: Source, place: int) -> bool:
         before, _ = source.around(place)
         if is_dependency(source, place, self.text):
             return False
         if is_defined(source, place, self.text):
-            # A test's variables and keys are its own data, and so are the common words of a CI workflow.
+            # A test's variables and keys are its own data.
             is_data = is_test(source.path) and not re.search(r"\w $", before)
-            is_data |= is_common_word(self.text) and source.path.startswith(".github/")
             return not is_data and (self.text.isupper() or not is_local(source, place))
         if is_test(source.path):
             return False
@@ -105,6 +125,12 @@ class Member(Name):
             start = len(key[0]) if key else 0
             return Name(before[len(before) - start :] + rest[: len(self.text)]).is_declared(source, place - start)
         return is_defined(source, place, self.text) and not is_test(source.path)
+
+    def ownership(self, source: Source, place: int) -> Ownership:
+        """The owner's name tells the member from others."""
+        if is_inside_function(source, place) and not is_whole_string(source, place, self.text):
+            return super().ownership(source, place)
+        return max(super().ownership(source, place), Ownership.LIKELY)
 
     def may_be_in(self, lines: Source) -> bool:
         return True

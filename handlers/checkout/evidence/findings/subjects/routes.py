@@ -16,6 +16,8 @@ _SERVES = re.compile(
     rf"(?i)(?:{METHODS}|route|path|mapping|handle|handlefunc|url|prefix|mount|use|case|==)\W{{1,8}}(?:\w+ )?$"
 )
 _CALLS = re.compile(r"(?i)(?:requests|httpx|axios|client|session|http)\.(?:get|post|put|patch|delete)\W+$|fetch\(")
+# A route is a string of its own, or a line of a file of routes. One in a longer text is an example.
+_OPENS_ROUTE = re.compile(rf"""["'`]$|(?:["'`]|^\s*)(?:{METHODS}) +$""")
 _METHOD = re.compile(rf"""(?i)(?:[.@\[]|Map|Http|^\s*)({METHODS})(?:Mapping)?[ (]+["'`]$""")
 
 
@@ -56,7 +58,7 @@ class Route(Subject):
     def is_declared(self, source: Source, place: int) -> bool:
         opening, literal = _literal_at(source, place)
         is_served = _SERVES.search(opening[-60:]) and not _CALLS.search(opening) and not is_test(source.path)
-        is_route = "/" in literal and "://" not in literal
+        is_route = "/" in literal and "://" not in literal and _OPENS_ROUTE.search(opening)
         return bool(is_served and is_route and _same_end(segments(literal), segments(self.text)))
 
 

@@ -16,7 +16,7 @@ from handlers.checkout.evidence.findings.source import (
     occurrences,
     words_in,
 )
-from handlers.checkout.evidence.findings.subjects.subject import Subject
+from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.wiki.pages.assessment import FindingKind
 
 _LITERAL = r"""-?\d[\d_]*+(?:\.\d++)?|"[^"\\\n]{0,200}+"|'[^'\\\n]{0,200}+'|[Tt]rue|[Ff]alse"""
@@ -94,6 +94,9 @@ class Value(Stated):
 
     def kind(self, source: Source, place: int) -> FindingKind:
         return "value"
+
+    def ownership(self, source: Source, place: int) -> Ownership:
+        return Ownership.PLAIN if self.name.isupper() else Ownership.LIKELY
 
     def values(self, source: Source) -> Iterator[tuple[int, str]]:
         is_plain = source.path.endswith((".yml", ".yaml", ".ini", ".properties", ".sh")) or ".env" in source.path

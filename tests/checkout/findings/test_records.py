@@ -1,0 +1,50 @@
+"""Plans and reports are not held to today's code."""
+
+from tests.checkout.findings.support import PURGE, since
+
+DESIGN = "# Tidying\n\n## Problem\n\n## Goals\n\n## Rollout\n\nCall `purge_old`."
+
+
+def with_findings(repo, pages):
+    base = repo.commit({"a.py": PURGE, **pages})
+    repo.commit({"a.py": ""})
+    return list(since(repo, base))
+
+
+def test_a_proposal_and_finished_work_with_unreadable_front_matter_get_no_findings(repo):
+    pages = {
+        "docs/a.md": "# A\n\n**Status:** Proposed\n\n`purge_old`",
+        "docs/done/b.md": "---\nby: @a\n---\n`purge_old`",
+    }
+    base = repo.commit({"a.py": PURGE, **pages})
+    repo.commit({"a.py": ""})
+    assert since(repo, base) == {}
+
+
+def test_a_folder_of_plans_is_told_from_a_feature_called_plans(repo):
+    pages = {"docs/plans/pricing.md": "# Pricing\n\n`purge_old`", "docs/plans/tidy.md": "## Phase 1\n\n`purge_old`"}
+    base = repo.commit({"a.py": PURGE, **pages})
+    repo.commit({"a.py": ""})
+    assert list(since(repo, base)) == ["docs/plans/pricing.md"]
+
+
+def test_the_headings_of_a_piece_of_work_mark_a_plan_in_any_folder(repo):
+    pages = {
+        "docs/tidying.md": DESIGN,
+        "docs/guide.md": "# Guide\n\n## Scope\n\nCall `purge_old`.\n\n```\n# Goals\n# Risks\n```",
+        "docs/design/queue.md": "# Queue\n\nCall `purge_old`.",
+        "docs/design/purge.md": "# Purge\n\n## Non-goals\n\nCall `purge_old`.",
+        "docs/research/long.md": "Call `purge_old`.\n\n" + "More text. " * 200,
+    }
+
+    assert with_findings(repo, pages) == ["docs/design/queue.md", "docs/guide.md"]
+
+
+def test_front_matter_can_say_that_such_a_page_is_kept_true(repo):
+    pages = {
+        "docs/cites.md": f"---\nsources: [b.py]\n---\n{DESIGN}",
+        "docs/rfcs/says.md": f"---\ntext_citations: true\n---\n{DESIGN}",
+        "docs/titled.md": f"---\ntitle: Tidying\n---\n{DESIGN}",
+    }
+
+    assert with_findings(repo, pages) == ["docs/cites.md", "docs/rfcs/says.md"]
