@@ -41,6 +41,10 @@ def pages_at(clone, commit, folder):
     return {blob.path: contents[blob.id].decode(errors="replace") for blob in files}
 
 
+def found_at(clone, commit, pages):
+    return find_since(Git(Path(clone)), Layout("no wiki"), (), f"{commit}^", commit, commit, pages)
+
+
 def deaths(clone, commits, quotes):
     """Each commit, the newest first, with the quotes that it took out of all code for good."""
     names = set(filter(NAME.fullmatch, quotes))
@@ -86,7 +90,7 @@ def measure(clone, folder, count="1000"):
         if not labels:
             continue
         started = time.perf_counter()
-        found = find_since(Git(Path(clone)), Layout("no wiki"), (), f"{commit}^", commit, commit, pages)
+        found = found_at(clone, commit, pages)
         times.append(time.perf_counter() - started)
         for path, quote in sorted(labels):
             is_named = any(quote in finding.quote for finding in found.get(path, []))

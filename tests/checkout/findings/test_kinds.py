@@ -517,6 +517,11 @@ NO_FINDING = {
     "a version that was tested": ({"go.mod": "go 1.21\n"}, {"go.mod": "go 1.23\n"}, "Verified against Go 1.21."),
     "a file that the reader makes": ({"app.yml": "a: 1"}, {"app.yml": None}, "Create an `app.yml`."),
     "a file that may exist": ({"a/b.py": PURGE}, {"a/b.py": None}, "Check if `a/b.py` exists."),
+    "a variable that gets its prefix at run time": (
+        {"a.go": 'dir := os.Getenv("TASK_TEMP_DIR")\n'},
+        {"a.go": 'dir := env.Get("TEMP_DIR")\n'},
+        "Set `TASK_TEMP_DIR`.",
+    ),
     "a name that moved": ({"a.py": PURGE}, {"a.py": KEPT, "b.py": PURGE}, "Call `purge_old`."),
     "a member whose class moved": ({"a.py": CARTS}, {"a.py": KEPT, "b.py": CARTS}, "See `Cart.total`."),
     "a member that moved to a base class": (

@@ -14,11 +14,12 @@ def audited(repo, pages):
 
 def test_a_quote_written_long_after_the_code_lost_it_means_something_else(repo, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
-    pages = {PAGE: "`purge_old`", "docs/edited.md": "Nothing."}
+    text = "`purge_old` is in `a.py`."
+    pages = {PAGE: text, "docs/edited.md": "Nothing."}
     repo.commit({"a.py": PURGE, **pages})
     repo.commit({"a.py": ""})
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-03-01T00:00:00Z")
-    pages |= {"docs/edited.md": "`purge_old`", "docs/new.md": "`purge_old`"}
+    pages |= {"docs/edited.md": text, "docs/new.md": text}
     assert list(find_today(Git(repo.root), LAYOUT, (), pages, repo.commit(pages))) == [PAGE]
 
 
@@ -34,7 +35,7 @@ def test_a_page_that_came_with_the_rewrite_never_described_the_old_code(repo):
 
 def test_a_quote_that_the_authors_kept_through_a_year_of_edits_means_something_else(repo, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
-    pages = {PAGE: "`purge_old`", "docs/kept.md": "`purge_old`"}
+    pages = dict.fromkeys([PAGE, "docs/kept.md"], "`purge_old` is in `a.py`.")
     repo.commit({"a.py": PURGE, **pages})
     repo.commit({"a.py": ""})
     for year in (2021, 2022, 2023):
@@ -97,3 +98,15 @@ def test_a_page_that_moved_after_the_loss_keeps_its_finding(repo):
     repo.commit({"notes/setup.md": None, PAGE: text})
 
     assert audited(repo, {PAGE: text}) == [PAGE]
+
+
+def test_a_name_that_was_lost_long_ago_is_found_only_in_a_page_that_names_its_file(repo, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+    pages = {PAGE: "`purge_old` is in `jobs.py`.", "docs/other.md": "Call `purge_old`."}
+    repo.commit({"src/jobs.py": PURGE, **pages})
+    repo.commit({"src/jobs.py": ""})
+    assert audited(repo, pages) == sorted(pages)
+
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-03-01T00:00:00Z")
+    repo.commit({"b.py": ""})
+    assert audited(repo, pages) == [PAGE]

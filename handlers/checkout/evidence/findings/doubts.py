@@ -13,23 +13,25 @@ from handlers.wiki.citations.paths import lineage
 def still_derived(git: Git, losses: Mapping[Subject, Loss], code: Collection[Blob]) -> set[Subject]:
     """The lost keys that a library may still derive, as it derives `file-type` from `FileType`."""
     respelled = {
-        subject: set(map(Name, _other_spellings(subject.text)))
+        subject: set(map(Name, _other_spellings(subject.text, is_settings_file(source.path))))
         for subject, (_, source, _, ownership) in losses.items()
         if isinstance(subject, Name) and ownership < Ownership.PLAIN
-        if is_settings_file(source.path) or not subject.text.isupper()
     }
     missing = search_code(git, {name for names in respelled.values() for name in names}, code).missing
     return {subject for subject, names in respelled.items() if not names <= missing}
 
 
-def _other_spellings(name: str) -> set[str]:
+def _other_spellings(name: str, is_in_settings: bool) -> set[str]:
     words = words_of(name)
-    # A variable of the environment may have the program's name in front.
-    forms = [form for form in [words, words[1:] if name.isupper() else []] if len(form) > 1]
-    titled = ["".join(map(str.title, form)) for form in forms]
-    return {*map("_".join, forms), *map("-".join, forms), *titled, *(one[0].lower() + one[1:] for one in titled)} - {
-        name
-    }
+    # A variable of the environment may have the program's name put in front of it.
+    rest = words[1:] if name.isupper() and len(words) > 2 else []
+    spellings = {"_".join(rest).upper()} if rest else set()
+    for form in [words, rest] if is_in_settings or not name.isupper() else []:
+        titled = "".join(map(str.title, form))
+        spellings |= (
+            {"_".join(form), "-".join(form), titled, titled[0].lower() + titled[1:]} if len(form) > 1 else set()
+        )
+    return spellings - {name}
 
 
 def names_file(page: str, text: str, path: str) -> bool:

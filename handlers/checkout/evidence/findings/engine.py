@@ -28,6 +28,8 @@ from handlers.wiki.pages.assessment import Finding
 from handlers.wiki.pages.layout import Layout
 
 Quoted = Mapping[str, set[Subject | QuotedPath]]
+_NAMES = {"name", "setting", "flag", "route"}
+_MONTH_S = 30 * 24 * 3600
 
 
 class _Proof(NamedTuple):
@@ -72,7 +74,7 @@ class Engine:
             judged = {
                 one: proof.verdict
                 for one, proof in proofs.items()
-                if proof.ownership > Ownership.DOUBTFUL or names_file(page, text, proof.old_path)
+                if not self._is_doubtful(proof) or names_file(page, text, proof.old_path)
             }
             quotes = outdated_quotes(text, judged.get, self.is_audit) if judged else []
             found[page] = quotes and of_current_page(page, text, quotes, self.layout)
@@ -85,6 +87,13 @@ class Engine:
         for claim in doubted:
             found[claim.page].remove(claim.quote)
         return {page: quotes for page, quotes in found.items() if quotes}
+
+    def _is_doubtful(self, proof: _Proof) -> bool:
+        """Authors mend the quotes that matter, so of those that outlive a name by a month, many mean something else."""
+        steps = self.history.steps
+        latest = next((step for step in steps if step.commit), steps[0])
+        is_old = proof.verdict.kind in _NAMES and steps[proof.step].time < latest.time - _MONTH_S
+        return is_old or proof.ownership == Ownership.DOUBTFUL
 
     def _proofs(self, quoted: Quoted) -> dict[str, _Proofs]:
         """For each page, those of its quotes that the code had and has no more."""

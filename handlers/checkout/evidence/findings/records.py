@@ -9,7 +9,7 @@ from handlers.wiki.text import frontmatter
 
 _PLAN_OR_REPORT = re.compile(
     r"(?i)-2\d[01]\d[0-3]\d-|(?:^|/)(?:(?:rfcs?|proposals?|proposed|investigations|work-items|slices|sprints)/"
-    r"|(?:issue|pr)-?\d|rfc[-_]|20\d\d-|archived?[-_]\w+/)"
+    r"|(?:issue|pr)-?\d|rfc[-_]|(?:pep|kep|[a-z]{1,3}ip)-\d|20\d\d-|archived?[-_]\w+/|version-v?\d[\d.x]*/)"
     r"|(?:(?-i:PLAN|TASKS|TODO)|(?:implementation|migration|refactor\w*)[-_]plan|[-_]investigation|/v\d[\d.]*)\.\w+$"
 )
 # It stands at the top of the text, as in "**Status:** Proposed".

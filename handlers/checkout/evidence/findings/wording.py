@@ -17,7 +17,8 @@ _CHANGED = any_of("""
 """)
 _PAST_OR_ABSENT = any_of(rf"""
     no longer; any ?more; used to be; (?:we|it|this|they|that|which|§) used to; formerly; former; previously; originally
-    historically; in the past; at the time; (?:is|are) gone; went away; (?:obsolete|deprecated)(?! (?!in|since|and)\w)
+    historically; in the past; (?:deprecation|removal) of §
+    at the time; (?:is|are) gone; went away; (?:obsolete|deprecated)(?! (?!in|since|and)\w)
     (?:was|were|been|got|we|since|later) (?:\w+ly |also |later |since )?{_CHANGED}
     (?<!is )(?<!are )(?:renamed|replaced) (?:to|from|by|with); superseded; (?:removed|dropped|retired) in (?:v?\d|§)
     (?:before|until|prior to|up to) (?:version|release|v?\d+\.\d+|20\d\d|the (?:\w+ )?(?:rewrite|refactor|migration))
@@ -100,7 +101,8 @@ _TITLE_START = any_of(
 )
 _IN_TITLE = any_of(r"""
     change ?log; release notes; (?:version|revision|change) history; migration (?:guide|notes|from); \babsent\b
-    breaking changes; alternatives; roadmap; non-goals; historial de cambios; 20\d\d-\d\d-\d\d; (?-i:\bDONE\b)
+    breaking changes; \bto .* migration\W*$
+    alternatives; roadmap; non-goals; historial de cambios; 20\d\d-\d\d-\d\d; (?-i:\bDONE\b)
     [(\[✅] ?(?:removed|deprecated|legacy|obsolete|historical|done|completed?|fixed|resolved)\W*$
     更新日志; 变更记录; 已废弃; 已移除; 已删除; 迁移指南
 """)
