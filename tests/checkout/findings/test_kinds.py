@@ -158,6 +158,14 @@ EDITS = {
         "Call `purge_old`.",
         ("purge_old", "name", None),
     ),
+    "a variable left in a comment": (
+        "a.js",
+        "connect(process.env.DB_URL)\n",
+        "process.env.DB_URL)",
+        ") // not DB_URL",
+        "Set `DB_URL`.",
+        ("DB_URL", "setting", None),
+    ),
     "a name left in a docstring": (
         "a.py",
         PURGE + KEPT,

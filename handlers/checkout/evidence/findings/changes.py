@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from handlers.checkout.evidence.findings.paths import QuotedPath
 from handlers.checkout.evidence.findings.search import Index
 from handlers.checkout.evidence.findings.sieve import Sieve
-from handlers.checkout.evidence.findings.source import Fragment, Source, read_sources, words_in
+from handlers.checkout.evidence.findings.source import LINE_READ, Fragment, Source, read_sources, words_in
 from handlers.checkout.evidence.findings.subjects.subject import Subject
 from handlers.checkout.git.repository import Blob, Entry, Git
 
@@ -15,7 +15,7 @@ from handlers.checkout.git.repository import Blob, Entry, Git
 _DECLARED = re.compile(
     r"""\b(?:def|class|function|func|fn|fun|case|var|let|val|const|define) +(?:\([^()]*\) )?\w+"""
     r"""|["'`][^"'`\s]{1,200}["'`]"""
-    r"|--[\w-]+|\b\w++(?=\??\s*[:=])|^(?!\s*+(?:return|if|for|while|await|throw|raise"
+    r"|\b[A-Z]+_[A-Z_\d]+|--[\w-]+|\b\w++(?=\??\s*[:=])|^(?!\s*+(?:return|if|for|while|await|throw|raise"
     r"|else)\b)[\w\s<>\[\]?*]++(?=[({;,]|$)"
 )
 
@@ -49,12 +49,13 @@ class Changes:
 
 
 def _removed_lines(old: Source, new: Source) -> Fragment:
-    lines = Counter(old.code.split("\n")) - Counter(new.code.split("\n"))
+    lines = Counter(old.text.split("\n")) - Counter(new.text.split("\n"))
     return Fragment(old.path, "\n".join(lines).encode(errors="replace"))
 
 
 def _lost_words(removed: Fragment, new: Source) -> set[bytes]:
-    declared = " ".join(piece for line in removed.code.split("\n") for piece in _DECLARED.findall(line[:300]))
+    """What left the file, and what the lines declared, since a comment or another owner may still have that word."""
+    declared = " ".join(piece for line in removed.code.split("\n") for piece in _DECLARED.findall(line[:LINE_READ]))
     words = words_in(removed.code)
-    lost = words_in(declared) | (words and words - words_in(new.code))
+    lost = words_in(declared) | (words and words - words_in(new.text))
     return {word for word in lost if len(word) > 1 and not word.isdigit()}
