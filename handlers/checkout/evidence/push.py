@@ -1,7 +1,7 @@
 """What happened to the code between two commits."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -18,6 +18,9 @@ from handlers.wiki.pages.layout import Layout
 _COMMITS_NAMED = 8
 _PATHS_ASKED = 200
 
+# Some of a file's symbols, or None for all.
+_Symbols = frozenset[str] | None
+
 
 class Push:
     """From `base` to `head`. `head` may be a tree of uncommitted work on top of the commit `tip`."""
@@ -25,7 +28,8 @@ class Push:
     def __init__(self, git: Git, layout: Layout, exclude: tuple[str, ...], base: str, head: str, tip: str) -> None:
         self.git, self.layout, self.exclude, self.base, self.head, self.tip = git, layout, exclude, base, head, tip
         self._compared: dict[Entry, Change] = {}
-        self._with_symbols: set[Entry] = set()
+        # The symbols that each comparison was asked about.
+        self._asked: dict[Entry, _Symbols] = {}
 
     @cached_property
     def commits(self) -> dict[str, Commit]:
@@ -64,20 +68,15 @@ class Push:
     def changes(
         self, refs: Iterable[str] | None = None, since: str | None = None, until: str | None = None
     ) -> list[Change]:
-        """The net changes to code between two commits, analysed. With `refs`, only to the files that those watch."""
+        """The net changes to code between two commits, analysed. With `refs`, only as far as those are concerned."""
         since, until, refs = since or self.base, until or self.head, None if refs is None else list(refs)
         entries = self.entries if (since, until) == (self.base, self.head) else self._diff(since, until, refs)
         entries = [entry for entry in entries if any(map(self.is_code, entry))]
-        by_symbol = entries
-        if refs is not None and entries:
-            diff = Diff(self.unanalysed(chain(*entries)), self.layout.repository)
-            entries = _at_paths(entries, self._watched(diff, refs))
-            symbol_refs = (ref for ref in refs if any(one.symbol for one in targets(ref, self.layout.repository)))
-            by_symbol = _at_paths(entries, self._watched(diff, symbol_refs))
-        self._compare(entries, set(by_symbol))
+        wanted = dict.fromkeys(entries) if refs is None or not entries else self._cited(entries, refs)
+        self._compare(wanted)
         return [
             replace(change, opaque=_is_opaque(entry), since=since, commits=self._touching(change.path, since))
-            for entry in entries
+            for entry in wanted
             for change in self._described(entry)
         ]
 
@@ -100,6 +99,17 @@ class Push:
         # A file that left may have been renamed to any other.
         is_narrow = len(names) <= _PATHS_ASKED and names <= self.files.keys()
         return self.git.diff(since, until, names if is_narrow else ())
+
+    def _cited(self, entries: list[Entry], refs: list[str]) -> dict[Entry, _Symbols]:
+        """The entries that the citations watch, each with its cited symbols."""
+        diff, cited = Diff(self.unanalysed(chain(*entries)), self.layout.repository), defaultdict[str, set[str]](set)
+        for ref in refs:
+            for path in diff.watched(ref):
+                cited[path].update(one.symbol for one in targets(ref, self.layout.repository) if one.symbol)
+        found = (
+            (entry, [cited[path] for blob in entry if blob and (path := _path(blob)) in cited]) for entry in entries
+        )
+        return {entry: frozenset(chain(*symbols)) for entry, symbols in found if symbols}
 
     def _watched(self, diff: Diff, refs: Iterable[str]) -> set[str]:
         return {path for ref in refs for path in diff.watched(ref)}
@@ -131,15 +141,16 @@ class Push:
         kind = "moved" if change.kind == "cosmetic" else change.kind
         return [replace(change, kind=kind, renamed_to=_path(new)), *arrival]
 
-    def _compare(self, entries: list[Entry], by_symbol: set[Entry]) -> None:
-        """Sorting a file's symbols is most of the work, so it is done only where a citation may need it."""
-        by_symbol -= self._with_symbols
-        fresh = [
-            (one, one in by_symbol) for one in entries if all(one) and (one in by_symbol or one not in self._compared)
-        ]
-        changes = map_in_parallel(partial(_read_and_compare, self.git), fresh)
-        self._compared.update(zip((entry for entry, _ in fresh), changes, strict=True))
-        self._with_symbols |= by_symbol
+    def _compare(self, wanted: Mapping[Entry, _Symbols]) -> None:
+        fresh: dict[Entry, _Symbols] = {}
+        for entry, symbols in wanted.items():
+            asked = self._asked.get(entry, frozenset())
+            needed = None if asked is None or symbols is None else asked | symbols
+            if all(entry) and (needed != asked or entry not in self._compared):
+                fresh[entry] = needed
+        changes = map_in_parallel(partial(_read_and_compare, self.git), list(fresh.items()))
+        self._compared.update(zip(fresh, changes, strict=True))
+        self._asked |= fresh
 
     def _touching(self, path: str, since: str) -> tuple[str, ...]:
         later = [commit for commit, _ in self._by_path[path] if self._order[commit.id] > self._order.get(since, -1)]
@@ -159,10 +170,6 @@ class Push:
         return touching
 
 
-def _at_paths(entries: list[Entry], paths: set[str]) -> list[Entry]:
-    return [entry for entry in entries if any(blob and _path(blob) in paths for blob in entry)]
-
-
 def _is_opaque(entry: Entry) -> bool:
     return any(blob and not blob.is_file for blob in entry)
 
@@ -172,13 +179,13 @@ def _comparable(entry: Entry) -> bool:
     return bool(old and new and old.is_file and old.mode == new.mode and old.id != new.id)
 
 
-def _read_and_compare(git: Git, entries: Sequence[tuple[Entry, bool]]) -> list[Change]:
+def _read_and_compare(git: Git, entries: Sequence[tuple[Entry, _Symbols]]) -> list[Change]:
     files = (blob for entry, _ in entries if _comparable(entry) for blob in entry if blob)
     contents = git.read(files, limits.ANALYSED_FILE_BYTES)
     return [_compared(entry, contents, symbols) for entry, symbols in entries]
 
 
-def _compared(entry: Entry, contents: dict[str, bytes], symbols: bool) -> Change:
+def _compared(entry: Entry, contents: dict[str, bytes], symbols: _Symbols) -> Change:
     old, new = entry
     assert old
     assert new

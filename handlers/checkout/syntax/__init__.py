@@ -1,5 +1,6 @@
 """What can be proven about two versions of one file. Whatever is not proven counts as changed."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import PurePosixPath
 
@@ -12,10 +13,10 @@ from handlers.wiki import limits
 from handlers.wiki.citations.change import Change
 
 
-def compare(path: str, before: bytes, after: bytes, *, symbols: bool = True) -> Change:
+def compare(path: str, before: bytes, after: bytes, *, symbols: Collection[str] | None = None) -> Change:
     """Describes the edit of a file that exists on both sides.
 
-    When no page cites a symbol in the file, pass `symbols=False`. That skips most of the work on source code.
+    `symbols` are those that pages cite in it, if the caller knows. Leaving the others out skips most of the work.
     """
     if any(len(side) > limits.ANALYSED_FILE_BYTES or b"\0" in side for side in (before, after)):
         return Change(path)
@@ -27,5 +28,5 @@ def compare(path: str, before: bytes, after: bytes, *, symbols: bool = True) -> 
         if language := language_of(path):
             return compare_code(path, old, new, language, symbols=symbols)
         if read := READERS.get(PurePosixPath(path).suffix):
-            return compare_data(path, old, new, read)
+            return compare_data(path, old, new, read, with_keys=symbols is None or bool(symbols))
     return Change(path, names=touched_names(old, new))

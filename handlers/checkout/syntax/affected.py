@@ -2,64 +2,77 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property
 
 from handlers.checkout.syntax.dependencies import NAME, Key, declared_keys, influence, is_constant, used_keys
 from handlers.checkout.syntax.state import WholeFile, shared_state
 from handlers.checkout.syntax.unit import Scope, Unit
 
 
-def affected_units(units: Collection[Unit], changed: Collection[Unit]) -> Collection[Unit]:
-    """Returns the changed units, what uses them, what they use, and what shares state with any of those.
+def affected_units(units: Collection[Unit], changed: Collection[Unit]) -> Iterator[Unit]:
+    """Yields the changed units, what they use, what uses them, and what shares state with any of those.
 
-    `units` holds those of both versions, because a removed tie counts as much as an added one.
+    `units` holds those of both versions, because a removed tie counts as much as an added one. The cheapest to
+    find come first, and a unit may come more than once.
     """
+    yield from changed
     # Code can use some imported names, such as a trait, without naming them. Such a name now has another source.
     imports = (unit for unit in changed if unit.role == "import")
     implicit = [name for unit in imports for name in unit.names if re.fullmatch(unit.language.implicit_import, name)]
-    if len(implicit) > len(set(implicit)) or any(influence(unit) == "file" for unit in changed):
-        return units
     try:
-        return _Graph(units).affected_by(changed)
+        if len(implicit) > len(set(implicit)) or any(influence(unit) == "file" for unit in changed):
+            raise WholeFile
+        yield from _Graph(units).affected_by(changed)
     except WholeFile:
-        return units
+        yield from units
 
 
 class _Graph:
-    def __init__(self, units: Iterable[Unit]) -> None:
+    def __init__(self, units: Collection[Unit]) -> None:
+        self._units = units
         self._uses = cache(used_keys)
         self._declarers: dict[Key, list[Unit]] = defaultdict(list)
         self._members: dict[Scope, list[Unit]] = defaultdict(list)
-        # Only a unit that has a word can use it, so most units are never read more closely than this.
-        self._with_word: dict[str, list[Unit]] = defaultdict(list)
+        self._called: set[Key] = set()
         self._followed: set[Key] = set()
         self._state: set[Key] = set()
         for unit in units:
-            source = " ".join([unit.source, *unit.scope, unit.container.source if unit.container else ""])
-            for word in {*re.findall(NAME, source), *([""] if re.search(unit.language.reflection, source) else [])}:
-                self._with_word[word].append(unit)
             for key in declared_keys(unit):
                 self._declarers[key].append(unit)
             for depth in range(len(unit.scope) + 1):
                 self._members[(*unit.scope, *unit.names)[: depth + 1]].append(unit)
 
-    def affected_by(self, changed: Collection[Unit]) -> set[Unit]:
+    def affected_by(self, changed: Collection[Unit]) -> Iterator[Unit]:
         # An import that the file never names is there for its effect, and such a constant is there for a framework.
         for unit in (one for one in changed if one.role == "import" or (is_constant(one) and not one.scope)):
             if not any(self._users(Key("declared", name, unit.scope)) for name in unit.names):
                 raise WholeFile
         # A page about a function also tells how it is called, so what the changed units use is affected too.
-        seen: set[Key] = set()
-        callees = _reachable(
-            changed, lambda unit: [one for key in _new(self._uses(unit), seen) for one in self._declarers[key]]
-        )
-        users = _reachable([*(one for unit in callees for one in self._sharers(unit)), *changed], self._dependants)
-        return users.union(callees, *(self._declarers[key] for key in self._state if key.kind == "declared"))
+        callees: set[Unit] = set()
+        yield from _reachable(changed, self._callees, callees)
+        users: set[Unit] = set()
+        yield from _reachable(changed, self._dependants, users)
+        yield from _reachable((one for unit in callees for one in self._sharers(unit)), self._dependants, users)
+        yield from (unit for key in self._state if key.kind == "declared" for unit in self._declarers[key])
 
-    def _dependants(self, unit: Unit) -> list[Unit]:
-        users = (user for key in _new(declared_keys(unit), self._followed) for user in self._users(key))
-        return [*self._neighbours(unit), *self._sharers(unit), *users]
+    @cached_property
+    def _with_word(self) -> dict[str, list[Unit]]:
+        """Only a unit that has a word can use it, so most units are never read more closely than this."""
+        with_word = defaultdict(list)
+        for unit in self._units:
+            source = " ".join([unit.source, *unit.scope, unit.container.source if unit.container else ""])
+            for word in {*re.findall(NAME, source), *([""] if re.search(unit.language.reflection, source) else [])}:
+                with_word[word].append(unit)
+        return with_word
+
+    def _callees(self, unit: Unit) -> Iterator[Unit]:
+        return (one for key in _new(self._uses(unit), self._called) for one in self._declarers[key])
+
+    def _dependants(self, unit: Unit) -> Iterator[Unit]:
+        yield from self._neighbours(unit)
+        yield from (user for key in _new(declared_keys(unit), self._followed) for user in self._users(key))
+        yield from self._sharers(unit)
 
     def _users(self, key: Key) -> list[Unit]:
         return [unit for unit in self._with_word[key.name] if key in self._uses(unit)]
@@ -86,14 +99,15 @@ class _Graph:
         ]
 
 
-def _reachable(start: Iterable[Unit], step: Callable[[Unit], list[Unit]]) -> set[Unit]:
-    found: set[Unit] = set()
-    waiting = list(start)
-    while waiting:
-        if (unit := waiting.pop()) not in found:
-            found.add(unit)
-            waiting += step(unit)
-    return found
+def _reachable(start: Iterable[Unit], step: Callable[[Unit], Iterable[Unit]], found: set[Unit]) -> Iterator[Unit]:
+    """Yields each unit that is not yet among those found, and adds it."""
+    waiting = [start]
+    for units in waiting:
+        for unit in units:
+            if unit not in found:
+                found.add(unit)
+                yield unit
+                waiting.append(step(unit))
 
 
 def _new(keys: Iterable[Key], seen: set[Key]) -> set[Key]:

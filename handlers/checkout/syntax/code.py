@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from handlers.checkout.syntax.declarations import declared_in
 from handlers.checkout.syntax.language import Language, Role
@@ -18,25 +18,40 @@ MAX_LISTED_VALUE_BYTES = 20_000
 Identity = tuple[Scope, tuple[str, ...], Role, int]
 
 
-def compare_code(path: str, before: str, after: str, language: Language, *, symbols: bool) -> Change:
+def compare_code(path: str, before: str, after: str, language: Language, *, symbols: Collection[str] | None) -> Change:
     old, new = outline(before.rstrip() + "\n", after.rstrip() + "\n", language)
     if _is_same_code(old, new, language):
         return Change(path, "cosmetic")
     changed = _changed_units(dict(_identified(old)), dict(_identified(new)))
     edited = {name for unit in changed if unit.role == "function" for name in (*unit.scope, *unit.names)}
-    affected, intact = _sorted_symbols(old, changed) if symbols else ((), ())
+    affected, intact = _sorted_symbols(old, changed, symbols)
     return Change(path, affected=affected, intact=intact, names=touched_names(before, after, edited))
 
 
-def _sorted_symbols(old: list[Unit], changed: set[Unit]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Sorts the symbols of the old version into the affected and the intact."""
-    from handlers.checkout.syntax.affected import affected_units
-
-    affected = affected_units({*old, *changed}, changed)
-    symbols = {unit: _symbols(unit) for unit in old}
+def _sorted_symbols(
+    old: list[Unit], changed: set[Unit], cited: Collection[str] | None
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Sorts the symbols of the old version into the affected and the intact. It stops once none is left intact."""
+    symbols = {unit: _symbols(unit) for unit in old} if cited is None else _cited_symbols(old, cited)
     known = {symbol for names in symbols.values() for symbol in names}
-    doubtful = {symbol for unit in affected for symbol in symbols.get(unit) or _dotted_names(unit)}
-    return tuple(sorted(known & doubtful)), tuple(sorted(known - doubtful))
+    intact = set(known)
+    if known:
+        from handlers.checkout.syntax.affected import affected_units
+
+        for unit in affected_units({*old, *changed}, changed):
+            intact.difference_update(symbols.get(unit) or _dotted_names(unit))
+            if not intact:
+                break
+    return tuple(sorted(known - intact)), tuple(sorted(intact))
+
+
+def _cited_symbols(units: list[Unit], cited: Collection[str]) -> dict[Unit, list[str]]:
+    """Lists the symbols whose last name is cited. A unit is read closely only if it has such a name."""
+    names = {symbol.rpartition(".")[2] for symbol in cited}
+    likely = (
+        unit for unit in units if any(name in (*unit.scope, *unit.names) or name in unit.source for name in names)
+    )
+    return {unit: [symbol for symbol in _symbols(unit) if symbol.rpartition(".")[2] in names] for unit in likely}
 
 
 def _is_same_code(old: list[Unit], new: list[Unit], language: Language) -> bool:

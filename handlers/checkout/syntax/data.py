@@ -35,7 +35,7 @@ class Data(NamedTuple):
     directives: list[object]
 
 
-def compare_data(path: str, before: str, after: str, read: Callable[[str], Data]) -> Change:
+def compare_data(path: str, before: str, after: str, read: Callable[[str], Data], *, with_keys: bool) -> Change:
     try:
         old, new = read(before), read(after)
     except ValueError as error:
@@ -45,7 +45,7 @@ def compare_data(path: str, before: str, after: str, read: Callable[[str], Data]
     affected: list[str] = []
     intact: list[str] = []
     old_level, new_level, room = {"": old.documents}, {"": new.documents}, MAX_KEY_CHARS
-    while old_level or new_level:
+    while with_keys and (old_level or new_level):
         old_level, new_level = _children(old_level), _children(new_level)
         keys = old_level.keys() | new_level.keys()
         if (room := room - sum(map(len, keys))) < 0:

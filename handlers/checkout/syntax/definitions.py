@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from handlers.checkout.syntax.declarations import declared_in
 from handlers.checkout.syntax.language import Language, Unreadable
@@ -20,6 +21,7 @@ class Definition:
     end: int
 
 
+@lru_cache(maxsize=4)
 def definitions(path: str, text: str) -> list[Definition] | None:
     """Lists functions, types, fields and constants in the file's order, each before those nested in it.
 

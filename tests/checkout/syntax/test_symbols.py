@@ -102,9 +102,19 @@ def test_functions_that_swap_places_are_intact() -> None:
     assert python_change("def a(): 0\ndef b(): 1", "def b(): 1\ndef a(): 0").intact == ("a", "b")
 
 
+@pytest.mark.parametrize(("path", "source", "symbols"), edits(TIED) + edits(UNCONNECTED))
+def test_asking_about_one_symbol_gives_the_same_answer_as_asking_about_all(path, source, symbols):
+    edited = source.replace(b"1", b"2")
+    whole = compare(path, source, edited)
+
+    for symbol in symbols:
+        one = compare(path, source, edited, symbols=[symbol])
+        assert (symbol in one.affected, symbol in one.intact) == (symbol in whole.affected, symbol in whole.intact)
+
+
 def test_without_symbols_only_layout_is_proven():
     edit, layout = (
-        compare("a.py", b"def a(): 0\nb = 1", new, symbols=False) for new in (b"def a(): 0", b"def a():0\nb=1")
+        compare("a.py", b"def a(): 0\nb = 1", new, symbols=()) for new in (b"def a(): 0", b"def a():0\nb=1")
     )
 
     assert (edit.kind, edit.intact, layout.kind) == ("changed", (), "cosmetic")
