@@ -2,9 +2,12 @@
 
 from flask import Request, Response
 
+from handlers.entrypoints import process
 from handlers.entrypoints.http import Function
 from handlers.functions.archive import archive
 from handlers.functions.tripwire import mark_pending
+
+process.tune()
 
 _archive = Function(archive)
 _tripwire = Function(mark_pending)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
-from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random
 
 from handlers.errors import Misconfigured, Unavailable
 from handlers.store.protocol import (
@@ -107,6 +106,8 @@ def _open(path: Path) -> sqlite3.Connection:
     (found,) = db.execute("PRAGMA user_version").fetchone()
     refuse_newer(found)
     if found < FORMAT:
+        from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_random
+
         # Changing the journal mode does not wait for others who are creating the same file.
         busy = retry_if_exception_type(sqlite3.OperationalError)
         patiently = Retrying(retry=busy, stop=stop_after_delay(2), wait=wait_random(0, 0.05), reraise=True)

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from handlers import __version__
+from handlers.entrypoints import process
 from handlers.entrypoints.cli import audit, deciding, init, judging, reading, repository, searching, serving, writing
 from handlers.entrypoints.cli.output import fail
 from handlers.errors import Failure, invalid
@@ -60,8 +61,7 @@ def app() -> None:
 
 
 def main() -> None:
-    # Reading a large repository makes many small objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    process.tune(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app(prog_name="bibwiki")
     except Failure as failure:

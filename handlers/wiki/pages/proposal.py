@@ -18,7 +18,8 @@ Verdict = Literal["right", "wrong", "incomplete", "unsure"]
 # A proposal may remove a third of the page's words and add as many, within these bounds.
 MIN_WORDS, MAX_WORDS = 30, 300
 # Chinese and Japanese have no spaces, so two characters count as a word. So do 40 of any other script.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\u3040-\u30ff\u3400-\u9fff]{1,40}")
+# It takes milliseconds to compile, so that is left until its first use.
+_WORD = r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\s\u3040-\u30ff\u3400-\u9fff]{1,40}"
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def check_edits(text: str, edits: Sequence[TextEdit], path: str = "") -> tuple[T
 
 
 def _words(text: str) -> Counter[str]:
-    return Counter(_WORD.findall(text))
+    return Counter(re.findall(_WORD, text))
 
 
 def _secrets(text: str) -> int:

@@ -17,7 +17,8 @@ ARCHIVED_TAG = "archived-from-query"
 _MIN_CHARS = 200
 _MIN_DISTINCT_WORDS = 10
 # A Chinese or Japanese character counts as a word.
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
+# It takes milliseconds to compile, so that is left until its first use.
+_WORD = r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+"
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Submission:
 
     @property
     def is_sparse(self) -> bool:
-        words = set(_WORD.findall(self.answer.lower()))
+        words = set(re.findall(_WORD, self.answer.lower()))
         return len(self.answer.strip()) < _MIN_CHARS or len(words) < _MIN_DISTINCT_WORDS
 
     def citations(self, layout: Layout) -> tuple[Source, ...]:

@@ -6,22 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import yaml
-
 from handlers.errors import Invalid
 from handlers.wiki.text import toml_front_matter
 
 _OPENING = re.compile(r"\ufeff?\s*+(---+|\+\+\+)[ \t]*(\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---+|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
 _TOML_CLOSING = re.compile(r"(?<=[\r\n])\+\+\+[ \t]*(?:\r\n|\r|\n|\Z)")
-# Cursor writes `globs: **/*.ts` and `description: Rules: all` without the quotes that YAML needs. Such a `*` or `:` is
-# hidden from the parser behind a character that no text holds, so that every position stays as it is.
-_STAR = re.compile(r"\*(?![\w-]++(?:[\s,\]}]|$))")
-_DESCRIPTION = re.compile(r"(description: (?<![^\r\n]description: ))(\w[^\r\n]*)")
-_HIDDEN_STAR, _HIDDEN_COLON = "\ufdd0", "\ufdd1"
 _BEFORE_FIRST_KEY = re.compile(r"(?:[ \t]*(?:#[^\r\n]*)?[\r\n])*+( *\{?)")
-_NULLS = {"", "~", "null", "Null", "NULL"}
-_MAX_DEPTH = 30
 
 
 class Entry(NamedTuple):
@@ -64,10 +55,11 @@ def read(text: str) -> Document:
         fields = toml_front_matter.read(text[opening.end() : closing.start()])
         entries = [Entry(plain_key(key), value, opening.end(), closing.start()) for key, value in fields.items()]
         return Document(entries, text[closing.end() :])
-    try:
-        entries = list(_Reader(text[opening.end() : closing.start()]).entries(opening.end()))
-    except (yaml.YAMLError, UnicodeError) as error:
-        raise Invalid(_explain(error, text.count("\n", 0, opening.end()))) from None
+    from handlers.wiki.text import yaml_front_matter
+
+    top = opening.end()
+    found = yaml_front_matter.read(text[top : closing.start()], text.count("\n", 0, top))
+    entries = [Entry(plain_key(key), value, top + start, top + end) for key, value, start, end in found]
     return Document(entries, text[closing.end() :])
 
 
@@ -79,8 +71,9 @@ def body_of(text: str) -> str:
 
 
 def write(fields: Mapping[str, Any], body: str) -> str:
-    front = yaml.dump(dict(fields), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)
-    return f"---\n{front}---\n\n{body}"
+    from handlers.wiki.text import yaml_front_matter
+
+    return f"---\n{yaml_front_matter.write(fields)}---\n\n{body}"
 
 
 def with_value(text: str, key: str, value: str) -> str:
@@ -113,9 +106,11 @@ def scalars(text: str, entry: Entry) -> Iterator[tuple[str, int, int]]:
     if "+++" in text[:offset]:
         yield from toml_front_matter.strings(text, entry.start, entry.end)
         return
-    for event in _events(text[offset : len(text) - len(body_of(text))]):
-        if hasattr(event, "value") and entry.start <= offset + event.start_mark.index < entry.end:
-            yield _revealed(event.value), offset + event.start_mark.index, offset + event.end_mark.index
+    from handlers.wiki.text import yaml_front_matter
+
+    for value, start, end in yaml_front_matter.strings(text[offset : len(text) - len(body_of(text))]):
+        if entry.start <= offset + start < entry.end:
+            yield value, offset + start, offset + end
 
 
 def like(written: str, value: str) -> str:
@@ -128,81 +123,3 @@ def like(written: str, value: str) -> str:
 
 def _closing(text: str, opening: re.Match[str]) -> re.Match[str] | None:
     return (_TOML_CLOSING if opening[1] == "+++" else _CLOSING).search(text, opening.end())
-
-
-def _events(source: str) -> Iterator[Any]:
-    source = _DESCRIPTION.sub(lambda line: line[1] + line[2].replace(":", _HIDDEN_COLON), source)
-    return iter(yaml.CSafeLoader(_STAR.sub(_HIDDEN_STAR, source)).get_event, None)
-
-
-def _revealed(value: str) -> str:
-    return value if value.isascii() else value.replace(_HIDDEN_STAR, "*").replace(_HIDDEN_COLON, ":")
-
-
-class _Reader:
-    """Builds values from parser events: libyaml's own composer overflows the stack on deep nesting.
-
-    An alias shares its anchor's value rather than copying it, so an alias bomb costs nothing.
-    """
-
-    def __init__(self, source: str) -> None:
-        self._events = _events(source)
-        self._anchors: dict[str | None, Any] = {}
-        self._end = 0
-
-    def entries(self, offset: int) -> Iterator[Entry]:
-        for event in self._events:
-            if isinstance(event, yaml.MappingStartEvent):
-                for child in self._children():
-                    key = plain_key(self._value(child, 1))
-                    first = next(self._events)
-                    value = self._value(first, 1)
-                    if key == "<<":
-                        raise Invalid("the front matter uses a YAML merge key (<<); write the keys out")
-                    yield Entry(key, value, offset + first.start_mark.index, offset + self._end)
-            elif isinstance(event, yaml.NodeEvent) and self._value(event, 1) is not None:
-                raise Invalid("the front matter is not a list of `key: value` lines")
-
-    def _children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            yield event
-
-    def _value(self, event: Any, depth: int) -> Any:
-        if depth > _MAX_DEPTH:
-            raise Invalid(f"the front matter is nested more than {_MAX_DEPTH} deep")
-        self._end = event.end_mark.index
-        value: Any
-        if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in _NULLS else _revealed(event.value)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._value(child, depth + 1) for child in self._children()]
-        elif isinstance(event, yaml.MappingStartEvent):
-            items = [self._value(child, depth + 1) for child in self._children()]
-            value = {key: item for key, item in zip(items[::2], items[1::2], strict=True) if isinstance(key, str)}
-        elif event.anchor in self._anchors:
-            return self._anchors[event.anchor]
-        else:
-            raise yaml.MarkedYAMLError(problem="undefined alias", problem_mark=event.start_mark)
-        self._anchors[event.anchor] = value
-        return value
-
-
-def _explain(error: Exception, lines_above: int) -> str:
-    if not isinstance(error, yaml.MarkedYAMLError) or not error.problem_mark:
-        return "the front matter holds a character that YAML does not allow"
-    return (
-        f"the front matter is not valid YAML at line {error.problem_mark.line + lines_above + 1}: "
-        f"{error.problem} (indent with spaces, and quote a value that holds ': ' or starts with [)"
-    )
-
-
-class _Dumper(yaml.SafeDumper):
-    """Quotes all but the plainest strings, so that YAML 1.1 and 1.2 readers agree on each."""
-
-
-def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    plain = re.fullmatch(r"[A-Za-z][\w./-]+", text, re.ASCII)
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if plain else '"')
-
-
-_Dumper.add_representer(str, _represent_text)
