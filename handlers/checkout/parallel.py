@@ -1,11 +1,13 @@
 """Sharing a long job among the machine's cores."""
 
+import math
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import chdir, suppress
+from functools import partial
 from typing import TypeVar, cast
 
 T = TypeVar("T")
@@ -23,9 +25,21 @@ def map_in_parallel(work: Callable[[Sequence[T]], list[R]], items: Sequence[T]) 
     Both must be picklable, and `work` must not depend on the current folder.
     """
     shares = [items[start : start + _SHARE] for start in range(0, len(items), _SHARE)]
-    cores = min(os.cpu_count() or 1, len(shares) // _SHARES_PER_CORE, _MAX_CORES)
+    cores = min(_cores(), len(shares) // _SHARES_PER_CORE)
     done = _with_workers(work, shares, cores - 1) if cores > 1 else map(work, shares)
     return [result for results in done for result in results]
+
+
+def map_in_forks(work: Callable[[T], R], items: Sequence[T], least: int) -> list[R]:
+    """Like `map`, for work that needs much of this process's memory. A core takes part if it gets `least` items."""
+    cores = max(1, min(_cores(), len(items) // least))
+    size = max(1, math.ceil(len(items) / cores))
+
+    def share(start: int) -> list[R]:
+        return list(map(work, items[start : start + size]))
+
+    others = [start_early(partial(share, start)) for start in range(size, len(items), size)]
+    return [*share(0), *(result for other in others for result in other())]
 
 
 def start_early(work: Callable[[], R]) -> Callable[[], R]:
@@ -33,7 +47,7 @@ def start_early(work: Callable[[], R]) -> Callable[[], R]:
 
     If that cannot be done, or the work fails there, the function does the work itself. So it must change nothing.
     """
-    if not _can_fork() or (os.cpu_count() or 1) < 2:
+    if not _can_fork() or _cores() < 2:
         return work
     from multiprocessing import get_context
 
@@ -58,6 +72,12 @@ def start_early(work: Callable[[], R]) -> Callable[[], R]:
     except OSError:
         return work
     return result
+
+
+def _cores() -> int:
+    """A worker has its own core only."""
+    is_worker = "multiprocessing" in sys.modules and sys.modules["multiprocessing"].parent_process()
+    return 1 if is_worker else min(os.cpu_count() or 1, _MAX_CORES)
 
 
 def _can_fork() -> bool:

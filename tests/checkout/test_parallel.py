@@ -24,11 +24,12 @@ if __name__ == "__main__":
 """
 EARLY = """
 import multiprocessing, os, sys
-from handlers.checkout.parallel import start_early
+from handlers.checkout.parallel import map_in_forks, start_early
 
 os.cpu_count = lambda: 2
 print(start_early(os.getpid)() != os.getpid() or sys.platform != "linux", flush=True)
 print(start_early(lambda: os._exit(1) if multiprocessing.parent_process() else "here")(), flush=True)
+print(map_in_forks(lambda n: -n, range(101), 10) == [-n for n in range(101)], map_in_forks(str, [], 10), flush=True)
 start_early(lambda: 1 / 0)()
 """
 
@@ -73,5 +74,5 @@ def test_early_work_gives_its_result_or_its_failure(tmp_path):
 
     done = subprocess.run([sys.executable, tmp_path / "early.py"], capture_output=True, text=True, timeout=120)
 
-    assert done.stdout.split() == ["True", "here"]
+    assert done.stdout.split() == ["True", "here", "True", "[]"]
     assert done.stderr.count("ZeroDivisionError") == 1

@@ -71,7 +71,7 @@ def test_a_path_may_start_at_the_pages_package():
 
 
 def test_a_file_that_is_still_held_does_not_stand_in_for_other_text_or_other_sources():
-    held = read("# One\n\n`src/a.py`")
+    held = pagefile.keep(read("# One\n\n`src/a.py`"), LAYOUT)
 
     assert pagefile.parse(held.path, held.text, LAYOUT, sources=held.sources) is held
     assert pagefile.parse(held.path, "# Two", LAYOUT, sources=held.sources).title == "Two"

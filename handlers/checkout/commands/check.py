@@ -17,7 +17,6 @@ from handlers.wiki.pages.assessment import Assessment, Finding, Passage
 from handlers.wiki.pages.layout import Layout
 from handlers.wiki.pages.note import Evidence, Priority, strongest_first
 from handlers.wiki.pages.pagefile import PageFile
-from handlers.wiki.pages.slug_ownership import holders_of
 from handlers.wiki.text.lines import lines_of
 
 
@@ -73,11 +72,12 @@ def check(
     base_tip, tip = _commit(git, base), _commit(git, head or "HEAD")
     fork = git.ask("merge-base", base_tip, tip)
     push = Push(git, layout, exclude, fork or base_tip, tip if head else git.working_tree(), tip)
-    findings = None if paths_only else start_early(lambda: find_in(push, {}))
     reader = reader_for(push)
+    findings = None if paths_only else start_early(lambda: find_in(push, {}))
     index = PageIndex(reader)
     reader.holders = _holders_of_shared_slugs(push, index)
-    active = [file for file in reader.parse(index.concerned_by(push.entries)).values() if file.is_active]
+    concerned = index.concerned_by(entry for entry in push.entries if any(map(push.is_code, entry)))
+    active = list(reader.parse(blob for blob in concerned if index.lines[blob.path].is_active).values())
     found = sum(not line.problem for line in index.lines.values())
     checked = sum(line.is_active for line in index.lines.values())
     pages, warnings = (_by_path_alone(push, active), []) if paths_only else _judge(push, reader, active, base_tip)
@@ -85,18 +85,23 @@ def check(
         warnings.append(f"this clone has no common history with {base}, so changes on {base} count too; fetch more")
     if not checked:
         warnings.append(f"no active page is under {layout.wiki_dir}; is WIKI_DIR right?")
+    defects = _defects(push, index)
     if findings:
         flags = _assess(push, reader, pages, findings)
     else:
         flags = [_flag(page, Assessment()) for page in pages if page.evidence]
     flags.sort(key=lambda flag: (-flag.score, flag.slug))
-    return Report(push.base, found, checked, flags, *_defects(push, index), warnings)
+    return Report(push.base, found, checked, flags, *defects, warnings)
 
 
 def _holders_of_shared_slugs(push: Push, index: PageIndex) -> dict[str, str]:
     """As a store would give them out: a page that the diff added comes last."""
     asked = Counter(line.slug for line in index.lines.values() if not line.problem)
     shared = {path: line.slug for path, line in index.lines.items() if asked[line.slug] > 1}
+    if not shared:
+        return {}
+    from handlers.wiki.pages.slug_ownership import holders_of
+
     added = {new.path for old, new in push.entries if new and (not old or old.path != new.path)}
     return holders_of(shared, shared.keys() - added, push.layout)
 
@@ -155,9 +160,9 @@ def _judge(push: Push, reader: PageReader, files: list[PageFile], base_tip: str)
 
 def _defects(push: Push, index: PageIndex) -> tuple[list[Defect], list[Defect]]:
     edited = {new.path for _, new in push.entries if new}
-    faulty = sorted((path, line) for path, line in index.lines.items() if line.missing or line.problem)
-    missing = [Defect(path, ref, cause, path in edited) for path, line in faulty for ref, cause in line.missing]
-    return missing, [Defect(path, None, line.problem, path in edited) for path, line in faulty if line.problem]
+    missing = [Defect(path, *one, path in edited) for path, own in sorted(index.missing().items()) for one in own]
+    problems = sorted((path, line.problem) for path, line in index.lines.items() if line.problem)
+    return missing, [Defect(path, None, problem, path in edited) for path, problem in problems]
 
 
 def _commit(git: Git, revision: str) -> str:

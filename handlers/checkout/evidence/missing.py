@@ -1,8 +1,9 @@
 """Citations of files and symbols that do not exist."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from handlers.checkout.git.page_reader import PageReader
 from handlers.checkout.git.repository import Blob
@@ -29,40 +30,65 @@ class Tree:
         return bool(readings) and not any(self._paths.named_by(target.pattern) for target in readings)
 
 
-def missing_citations(reader: PageReader, pages: Iterable[PageFile]) -> dict[str, list[tuple[str, str]]]:
-    """By page, each entry of the front matter that names nothing, with the cause.
+class Doubtful(NamedTuple):
+    """An entry of the front matter that names a symbol in a file, or with no `path`, a file that does not exist."""
 
-    The text does not count: a name in it that is no file is no citation.
-    """
+    ref: str
+    path: str = ""
+    symbol: str = ""
+
+
+def missing_citations(reader: PageReader, pages: Iterable[PageFile]) -> dict[str, list[tuple[str, str]]]:
+    """By page, each entry of the front matter that names nothing, with the cause."""
+    return missing_among(reader, {page.path: doubtful_citations(reader, page) for page in pages}, {})
+
+
+def doubtful_citations(reader: PageReader, page: PageFile) -> list[Doubtful]:
+    """The text does not count: a name in it that is no file is no citation."""
+    listed = [source for source in page.sources if not source.in_text and page.status != "retired"]
+    found = (source for source in listed if not source.missing)
+    return [
+        *(Doubtful(source.ref) for source in listed if source.missing),
+        *(Doubtful(source.ref, *cited) for source in found for cited in _cited_symbols(reader, source.refs[-1:])),
+    ]
+
+
+def missing_among(
+    reader: PageReader, doubtful: Mapping[str, Sequence[Doubtful]], known: dict[str, dict[str, bool]]
+) -> dict[str, list[tuple[str, str]]]:
+    """`known` says, by `version_key`, whether a file has each symbol. What is found out here is added to it."""
+    files, unknown = reader.tree.files, defaultdict[Blob, set[str]](set)
+    for _, path, symbol in chain.from_iterable(doubtful.values()):
+        if path and symbol not in known.setdefault(version_key(files[path]), {}):
+            unknown[files[path]].add(symbol)
+    contents = reader.git.read(unknown, limits.ANALYSED_FILE_BYTES)
+    for blob, symbols in unknown.items():
+        is_read = len(contents[blob.id]) <= limits.ANALYSED_FILE_BYTES
+        lacking = _lacking(blob.path, contents[blob.id].decode(errors="replace"), symbols) if is_read else set()
+        known[version_key(blob)] |= {symbol: symbol not in lacking for symbol in symbols}
     missing = defaultdict(list)
-    symbols: dict[Blob, list[tuple[str, str, str]]] = defaultdict(list)
-    for page in pages:
-        for source in page.sources if page.status != "retired" else ():
-            if source.missing and not source.in_text:
-                missing[page.path].append((source.ref, "no such file"))
-            elif not source.in_text:
-                for blob, symbol in _cited_symbols(reader, source.refs[-1:]):
-                    symbols[blob].append((page.path, source.ref, symbol))
-    contents = reader.git.read(symbols, limits.ANALYSED_FILE_BYTES)
-    for blob, cited in symbols.items():
-        if len(contents[blob.id]) <= limits.ANALYSED_FILE_BYTES:
-            lacking = _lacking(blob.path, contents[blob.id].decode(errors="replace"), {symbol for *_, symbol in cited})
-            for path, ref, _ in (citation for citation in cited if citation[2] in lacking):
-                missing[path].append((ref, "no such symbol"))
+    for page, citations in doubtful.items():
+        for ref, path, symbol in citations:
+            if not (path and known[version_key(files[path])][symbol]):
+                missing[page].append((ref, "no such symbol" if path else "no such file"))
     return missing
+
+
+def version_key(blob: Blob) -> str:
+    return f"{blob.id} {blob.path}"
 
 
 def lacks_symbol(path: str, text: str, symbol: str) -> bool:
     return bool(_lacking(path, text, {symbol}))
 
 
-def _cited_symbols(reader: PageReader, refs: Iterable[str]) -> Iterator[tuple[Blob, str]]:
+def _cited_symbols(reader: PageReader, refs: Iterable[str]) -> Iterator[tuple[str, str]]:
     files = reader.tree.files
     for ref in refs:
         readings = () if ref in files else targets(ref, reader.layout.repository)
         path, symbol = next((target for target in readings if target.pattern in files), ("", None))
         if symbol and files[path].is_file:
-            yield files[path], symbol
+            yield path, symbol
 
 
 def _lacking(path: str, text: str, symbols: set[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """Where the files, folders and cited symbols that a push moved are now."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 from handlers.checkout.evidence.push import Push
@@ -9,6 +10,7 @@ from handlers.wiki.citations.citation import targets
 from handlers.wiki.citations.paths import is_storable, lineage, normal_path
 
 
+@lru_cache(maxsize=1)
 def moves_in(push: Push) -> dict[str, str]:
     """The present path for each one that the push left empty."""
     steps = [*(commit.entries for commit in push.commits.values() if commit.id in push.mainline), push.entries]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from handlers.checkout.evidence.moves import moves_in, symbol_moves
@@ -66,7 +65,7 @@ class Trailers:
         covered = {push.base, *git.run("rev-list", commit.id, f"^{push.base}").decode().split()}
         cited = {ref: one.until for one in page.comparisons if one.edit in covered for ref in one.refs}
         refs = [ref for ref, until in cited.items() if until == push.head or until not in covered]
-        moves = self._moves | symbol_moves(push, refs)
+        moves = moves_in(push) | symbol_moves(push, refs)
         followed = follow(refs, stored["followed"] if stored else (), moves, push.layout.repository)
         refs += [item.moved_to for item in followed if item.ref in refs]
         # Edits of the page that the trailer's author did not have were written against other code.
@@ -81,10 +80,6 @@ class Trailers:
         until_then = replace(page, comparisons=[one._replace(until=commit) for one in earlier], evidence=[])
         find_evidence(self._push, [until_then])
         return bool(until_then.evidence)
-
-    @cached_property
-    def _moves(self) -> dict[str, str]:
-        return moves_in(self._push)
 
 
 def _names(file: PageFile | None) -> tuple[str, ...]:

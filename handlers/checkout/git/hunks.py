@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from io import BufferedReader
 from typing import Literal, NamedTuple
 
-from handlers.checkout.git.repository import Git, GitError
+from handlers.checkout.git.repository import Git, failure_of
 from handlers.wiki.citations.paths import normal_path
-from handlers.wiki.text.redaction import redact
 
 LineKind = Literal["context", "added", "removed"]
 
@@ -110,7 +109,7 @@ def read_hunks(git: Git, old: str, new: str, paths: Collection[str] | None = Non
             files = list(_PatchReader(process.stdout).files(wanted))
         if process.returncode:
             errors.seek(0)
-            raise GitError(f"git diff-tree failed: {redact(errors.read().decode(errors='replace')).strip()}")
+            raise failure_of("diff-tree", errors.read())
     return files
 
 

@@ -7,11 +7,14 @@ from functools import cached_property
 from handlers.checkout.git.repository import Blob, Git
 from handlers.checkout.git.resolver import Resolver
 from handlers.checkout.git.tree import FileTree
+from handlers.checkout.parallel import map_in_forks
 from handlers.errors import Invalid
 from handlers.wiki import limits
 from handlers.wiki.pages import pagefile
 from handlers.wiki.pages.layout import Layout
 from handlers.wiki.pages.pagefile import PageFile
+
+_PAGES_PER_CORE = 40
 
 
 class PageReader:
@@ -50,12 +53,22 @@ class PageReader:
         """Those that are readable pages. Why another page is not goes in `problems`."""
         pages = self.among(blobs)
         unread = [blob for blob in pages if blob not in self._parsed and blob not in self.problems]
-        for blob, text in self.texts(unread).items():
-            try:
-                self._parsed[blob] = pagefile.parse(blob.path, text, self.layout, self.resolver)
-            except Invalid as problem:
-                self.problems[blob] = str(problem)
+        self.texts(unread)
+        for blob, (file, names) in zip(unread, map_in_forks(self._parse, unread, _PAGES_PER_CORE), strict=True):
+            self.resolver.names_sought[blob.path] |= names
+            if isinstance(file, str):
+                self.problems[blob] = file
+            else:
+                self._parsed[blob] = pagefile.keep(file, self.layout)
         return {blob: self._named(self._parsed[blob]) for blob in pages if blob in self._parsed}
+
+    def _parse(self, blob: Blob) -> tuple[PageFile | str, set[str]]:
+        """Returns the page or its problem, and the names that were looked up for it. It may run in another process."""
+        names = self.resolver.names_sought[blob.path]
+        try:
+            return pagefile.parse(blob.path, self._texts[blob.id], self.layout, self.resolver), names
+        except Invalid as problem:
+            return str(problem), names
 
     def _named(self, file: PageFile) -> PageFile:
         if not self.holders:

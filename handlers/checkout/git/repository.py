@@ -6,16 +6,16 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from handlers.errors import Failure
-from handlers.wiki.text.redaction import redact
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=none")
 _TRAILER_LINE = re.compile(r"^[ \t*-]*Wiki-Verified:", re.IGNORECASE | re.MULTILINE)
-_LISTED_FILE = re.compile(r"(\d{6}) [a-z]+ ([0-9a-f]+)\t([^\0]+)\0")
+_LISTED_FILE = re.compile(r"(......) [^ ]++ ([^\t]++)\t([^\0]++)\0")
+_OBJECT_ID = re.compile("[0-9a-f]{40,64}")
 _NETWORK_S = 600
 
 
@@ -86,7 +86,7 @@ class Git:
                 f"git {_subcommand(arguments)} could not be run ({type(error).__name__}); is git installed?"
             ) from None
         if done.returncode:
-            raise GitError(f"git {_subcommand(arguments)} failed: {redact(_text(done.stderr)).strip()}")
+            raise failure_of(_subcommand(arguments), done.stderr)
         return done.stdout
 
     def ask(self, *arguments: str) -> str | None:
@@ -119,8 +119,8 @@ class Git:
             return _text(self.run("write-tree", index=index)).strip()
 
     def files(self, tree: str) -> dict[str, Blob]:
-        listed = _LISTED_FILE.findall(_text(self.run("ls-tree", "-r", "-z", tree)))
-        return {path: Blob(path, blob_id, mode) for mode, blob_id, path in listed}
+        """By path. Callers that name the tree by its id share one listing, so none may change it."""
+        return _remembered_files(self, tree) if _OBJECT_ID.fullmatch(tree) else _files(self, tree)
 
     def read(self, blobs: Iterable[Blob], max_bytes: int) -> dict[str, bytes]:
         """Contents by id. A larger blob is cut one byte past the limit, so that its reader can tell."""
@@ -174,6 +174,24 @@ class Git:
             else:
                 commits.append(_commit(field))
         return commits
+
+
+def _files(git: Git, tree: str) -> dict[str, Blob]:
+    fields = _LISTED_FILE.split(_text(git.run("ls-tree", "-r", "-z", tree)))
+    modes, ids, paths = fields[1::4], fields[2::4], fields[3::4]
+    return dict(zip(paths, map(Blob._make, zip(paths, ids, modes, strict=True)), strict=True))
+
+
+_remembered_files = lru_cache(maxsize=2)(_files)
+
+
+def failure_of(subcommand: str, stderr: bytes) -> GitError:
+    """Git may quote an address that holds a password. It says no in silence, and then those rules need not load."""
+    if message := _text(stderr).strip():
+        from handlers.wiki.text.redaction import redact
+
+        message = redact(message)
+    return GitError(f"git {subcommand} failed: {message}")
 
 
 def _subcommand(arguments: Iterable[str]) -> str:

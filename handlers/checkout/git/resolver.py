@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from handlers.checkout.git.tree import FileTree
 from handlers.wiki.citations.citation import Source, Target, is_link, targets
 from handlers.wiki.citations.locating import from_folder, is_code, linked_paths
-from handlers.wiki.citations.paths import fixed_part, is_storable, lineage
+from handlers.wiki.citations.paths import fixed_part, is_storable, lineage, under
 from handlers.wiki.pages.layout import Layout
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ SAMPLE_FOLDER = re.compile(
 )
 # Only its folder says whose settings `.cargo/config.toml` holds, so a page that says `config.toml` means another file.
 _TOOL_SETTINGS = re.compile(r"(?:^|/)\.[^/]+/(?:config|settings)\.[^/]+$")
+_ELISION = re.compile(r"(?:^|/)(?:\.{1,3}|…)(?=/)")
 _PLAIN_PATH = re.compile(r"(?:[\w.-]++/)*+([\w.-]++)(?<=\w)", re.ASCII)
 
 
@@ -34,6 +35,8 @@ class Resolver:
 
     def __init__(self, layout: Layout, tree: FileTree, earlier: Callable[[], FileTree] | None = None) -> None:
         self._layout, self._tree, self._read_earlier = layout, tree, earlier
+        # Hundreds of files may have a name that hundreds of pages use.
+        self._ending_in = cache(_ending_in)
         # By page, the last name of each path that was looked up for it, whether or not a file has that name.
         self.names_sought: dict[str, set[str]] = defaultdict(set)
 
@@ -111,8 +114,17 @@ class Resolver:
         found = [ref for paths in places for ref in _first(tree, paths, name)]
         found = [ref for ref in found if not ref.endswith("/")] or found[:1]
         if not found and not is_link(path) and not path.startswith("/"):
-            found = _by_its_end(tree, page, path) or _first(tree, self._under_repository_name(path), name)
+            found = self._by_its_end(tree, page, path) or _first(tree, self._under_repository_name(path), name)
         return found if all(is_code(ref, self._layout) for ref in found) else []
+
+    def _by_its_end(self, tree: FileTree, page: str, path: str) -> list[str]:
+        """A bare or partial name counts when one file has it, in the repository or else in the page's own package."""
+        files = self._ending_in(tree, _ELISION.split(path)[-1].lstrip("/"))
+        for folder in _folders_above(page) if files else ():
+            real = map(tree.real_path, under(folder, files))
+            if first := next(real, None):
+                return [first] if all(other == first for other in real) else []
+        return []
 
     def _under_repository_name(self, path: str) -> list[str]:
         """Reads `shop/src/a.py` as `src/a.py`. One name is too little, since `shop/a.toml` may be a user's folder."""
@@ -142,14 +154,11 @@ def _first(tree: FileTree, paths: list[str], name: "Name") -> list[str]:
     return []
 
 
-def _by_its_end(tree: FileTree, page: str, path: str) -> list[str]:
-    """A bare or partial name counts when one file has it, in the repository or else in the page's own package."""
-    tail = re.split(r"(?:^|/)(?:\.{1,3}|…)(?=/)", path)[-1].lstrip("/")
-    files = tree.ending_in(tail)
-    if "/" not in tail:
-        files = [file for file in files if not (SAMPLE_FOLDER.search(file) or _TOOL_SETTINGS.search(file))]
-    for folder in _folders_above(page):
-        if inside := [file for file in files if not folder or file.startswith(f"{folder}/")]:
-            real = {tree.real_path(file) for file in inside}
-            return list(real) if len(real) == 1 else []
-    return []
+def _ending_in(tree: FileTree, tail: str) -> list[str]:
+    """The files that a bare or partial name may mean, sorted."""
+    files = sorted(tree.ending_in(tail))
+    return (
+        files
+        if "/" in tail
+        else [one for one in files if not (SAMPLE_FOLDER.search(one) or _TOOL_SETTINGS.search(one))]
+    )

@@ -35,16 +35,18 @@ class FileTree:
 
     def may_have_name(self, name: str) -> bool:
         """Tells whether a file or a folder anywhere may have this name. Anything may lie in a submodule."""
-        return name in self._by_name or name in self._folder_names or len(self._opaque) > len(self._links)
+        return name in self._by_name or name in self._folder_names or bool(self._submodules)
 
     @cached_property
     def _folder_names(self) -> set[str]:
         return {folder.rpartition("/")[2] for folder in self.folders}
 
     def in_submodule(self, path: str) -> bool:
-        return bool(self._opaque) and any(
-            above in self._opaque and above not in self._links for above in lineage(path)[:-1]
-        )
+        return path.startswith(self._submodules)
+
+    @cached_property
+    def _submodules(self) -> tuple[str, ...]:
+        return tuple(f"{path}/" for path in self._opaque if path not in self._links)
 
     def real_path(self, path: str) -> str:
         """Where a path or a glob leads through symbolic links. A link that leaves the repository is not followed."""

@@ -23,6 +23,7 @@ _SUFFIX = re.compile(r"#|:+|(?<=\S)\s+(?=[(—–]|- )|(?<=[^\s,]),?\s+(?=(?:[Ll
 _SYMBOL = re.compile(
     r"(?:#|::?)(?!L\d+\b)((?:[^\W\d]|[@$])[\w$@/-]*(?:(?:::|[.#])[\w$@/-]+)*)(?:\(\))?(?:\s+\([^()]*\))?"
 )
+_SCHEME = re.compile(r"^(repo|file)://")
 _ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:/")
 _MAX_READINGS = 4
 _LINES_KEPT = 10
@@ -56,12 +57,15 @@ class Target(NamedTuple):
 @lru_cache(maxsize=16_384)
 def targets(ref: str, repository: str) -> tuple[Target, ...]:
     """Each reading of a citation, the most literal first."""
+    name = repository.partition("/")[2]
+    if _PLAIN.fullmatch(ref):
+        return tuple(map(Target, _from_root(ref, name)))
     return tuple(
         dict.fromkeys(
             Target(pattern, symbol)
             for local in _local_spellings(_unwrapped(ref), repository)
             for path, symbol in _without_suffixes(local)
-            for pattern in _from_root(path, repository.partition("/")[2])
+            for pattern in _from_root(path, name)
         )
     )
 
@@ -70,8 +74,9 @@ def fixed_folders(ref: str) -> Iterator[str]:
     """Where a citation's matches lie, from the repository's root or from a folder named for the repository."""
     is_absolute = _ABSOLUTE.match(_unwrapped(ref))
     for target in targets(ref, ""):
-        parts = fixed_part(target.pattern).split("/")
-        yield from ("/".join(parts[start:]) for start in range(len(parts) if is_absolute else 1))
+        yield (folder := fixed_part(target.pattern))
+        while is_absolute and "/" in folder:
+            yield (folder := folder.partition("/")[2])
 
 
 def is_link(ref: str) -> bool:
@@ -125,7 +130,7 @@ def storable(sources: tuple[Source, ...]) -> tuple[Source, ...]:
 
 
 def _unwrapped(ref: str) -> str:
-    return re.sub(r"^(repo|file)://", "", ref.strip().strip("`")).replace("\\", "/")
+    return _SCHEME.sub("", ref.strip().strip("`")).replace("\\", "/")
 
 
 def _local_spellings(ref: str, repository: str) -> list[str]:
@@ -144,8 +149,6 @@ def _without_suffixes(ref: str) -> Iterator[tuple[str, str | None]]:
     """The whole text, since `#` and `:` are legal in file names, then the text before each suffix."""
     if ref:
         yield ref, None
-    if _PLAIN.fullmatch(ref):
-        return
     for cut in islice(_SUFFIX.finditer(ref, 1), _MAX_READINGS):
         if not _ABSOLUTE.fullmatch(ref[: cut.end() + 1]):
             yield ref[: cut.start()], symbol_in(ref[cut.start() :])

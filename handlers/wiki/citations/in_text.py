@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -10,7 +11,6 @@ from handlers.wiki import limits
 from handlers.wiki.citations.citation import is_link, merged_lines, symbol_in
 from handlers.wiki.pages.layout import ENDINGS
 from handlers.wiki.text.blocks import Block, read_blocks
-from handlers.wiki.text.frontmatter import body_of
 
 # A link's target, a whole code span, a word of prose, or a word of a command or code sample.
 Form = Literal["link", "code", "prose", "sample"]
@@ -20,14 +20,16 @@ _MAX_NAMES = 2_000
 _WORD = r"[0-9A-Za-z_\u00c0-\u1fff@~$*{}%+./\\-]"
 _HAS_NAME = re.compile(r"[./\\]\w")
 _FENCE_LABEL = re.compile(r"(?:```|~~~)([^`~\n]*+)$", re.MULTILINE)
-_MAY_NAME_FILE = re.compile(r"[/\\]|\.\w|\][(:]|`[A-Z]|file`|=[\"']")
 _PIECES = re.compile(
-    r"(?P<code>`[^`\n]++`)"
+    # No piece starts in a run of plain words, and passing over it in one step is several times faster.
+    r"(?:[A-Za-z]{1,40}+,? )++"
+    r"|(?P<code>`[^`\n]++`)"
     r"|(?P<image>!?)\[(?P<label>[^\[\]]*+)\]\\?\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)"
     r"|\b(?P<attribute>path|href|src|srcset)=[\"'](?P<value>[^\"'\n]*+)"
     r"|(?P<url>\b[a-z]{1,10}+://[^\s<>\"'`)\]]++)"
     rf"|(?<!{_WORD})(?=[^\s./\\]{{0,200}}+[./\\]\S)(?P<word>{_WORD}++)"
 )
+_SCHEME = re.compile(r"^(?:file|repo)://")
 _SUFFIX = re.compile(r"(?<=\w)(?:#|:|\(\d|,? +\(?(?:lines? |L)\d)")
 _NOT_A_PATH = re.compile(r"[*?{}<>|=\"'`;\n]|^[~$%-]|^[\W\d]*$|://|^(?:mailto|tel|data|javascript):")
 _PATH_SHAPE = re.compile(r"/|\.[A-Za-z]\w*$|^(?:[A-Z]\w*|just|make)file$|^[A-Z]{6,10}$")
@@ -50,7 +52,7 @@ class Name(NamedTuple):
 def names_in(text: str) -> list[Name]:
     """`text` is a whole file. Each name is given once, with the lines that use it."""
     lines: dict[tuple[str, str | None, Form], list[int]] = {}
-    for written, form, line in _candidates(text) if _MAY_NAME_FILE.search(body_of(text)) else ():
+    for written, form, line in _candidates(text):
         for spelling in _spellings(written):
             if len(lines) < _MAX_NAMES and len(spelling) <= limits.PATH_BYTES and (name := _read(spelling, form)):
                 lines.setdefault((*name, form), []).append(line)
@@ -94,7 +96,7 @@ def _in_block(block: Block) -> Iterator[tuple[str, Form, int]]:
 
 def _in_code_span(text: str, line: int) -> Iterator[tuple[str, Form, int]]:
     yield text, "code", line
-    if re.search("[ =,]", text):
+    if " " in text or "=" in text or "," in text:
         yield from _words(text, line)
 
 
@@ -134,11 +136,12 @@ def _outside_spans(block: Block, labels: set[str]) -> Iterator[tuple[str, Form, 
             yield from _in_code_span(piece["code"].strip("`"), line)
 
 
+@lru_cache(maxsize=4_096)
 def _read(written: str, form: Form) -> tuple[str, str | None] | None:
     """The path and the symbol, if the text has the shape of a path."""
     if is_link(written):
         return (re.split("[?#]", written)[0], None) if _PERMALINK.search(written) else None
-    path, symbol = re.sub(r"^(?:file|repo)://", "/", written.strip()), None
+    path, symbol = _SCHEME.sub("/", written.strip()), None
     if form == "link":
         path = unquote(re.split("[?#]", path)[0])
     if cut := _SUFFIX.search(path):

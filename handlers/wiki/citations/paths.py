@@ -5,6 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import accumulate
 
 import bracex
 
@@ -17,16 +18,24 @@ _MAX_BRACE_GROUPS = 8
 
 def normal_path(path: str) -> str:
     """One spelling for a path from the repository's root, which is itself the empty string."""
+    if path.isascii() and "\\" not in path and "//" not in (inner := f"/{path}/") and "/." not in inner:
+        return path
     return posixpath.normpath("/" + unicodedata.normalize("NFC", path).replace("\\", "/")).lstrip("/")
 
 
 def is_storable(path: str) -> bool:
-    return not re.search("[\ud800-\udfff]", path) and len(path.encode()) <= limits.PATH_BYTES
+    return (path.isascii() or not re.search("[\ud800-\udfff]", path)) and len(path.encode()) <= limits.PATH_BYTES
 
 
 def lineage(path: str) -> list[str]:
     """The root, each folder above the path, and the path."""
-    return ["", *(path[: slash.start()] for slash in re.finditer("/", path)), path]
+    return ["", *accumulate(path.split("/"), "{}/{}".format)]
+
+
+def under(folder: str, paths: list[str]) -> list[str]:
+    """Those of the sorted paths that lie in a folder, at any depth."""
+    # "0" is the character after "/".
+    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")] if folder else paths
 
 
 def fixed_part(pattern: str) -> str:
@@ -64,9 +73,7 @@ class Paths:
         folder = fixed_part(pattern)
         if self._opaque and (above := [path for path in lineage(folder) if path in self._opaque]):
             return above
-        # "0" follows "/", so this is the run of paths under the folder.
-        run = slice(bisect_left(self._sorted, f"{folder}/"), bisect_left(self._sorted, f"{folder}0"))
-        paths = [*({folder} & self._all), *self._sorted[run]] if folder else self._sorted
+        paths = [*({folder} & self._all), *under(folder, self._sorted)] if folder else self._sorted
         return _globbed(pattern, paths) if paths and folder != pattern else paths
 
 

@@ -211,14 +211,13 @@ class Page:
     def _read_from(self, file: PageFile, text: str, status: Status) -> "Page":
         content = Content(file.path, file.title, file.tags, file.sources, file.mentions, text_hash(text))
         same = (content.text_hash, content.sources) == (self.content.text_hash, self.content.sources)
+        followed = tuple(item for item in self.history.followed if item.ref in file.refs)
         return replace(
             self,
             status=status,
             revision=self.revision + (not same or status != self.status),
             content=content,
             review=(self.review if same else replace(self.review, proposal=None)).flag_if_active(status),
-            history=replace(
-                self.history, followed=tuple(item for item in self.history.followed if item.ref in file.refs)
-            ),
+            history=self.history if followed == self.history.followed else replace(self.history, followed=followed),
             sync=replace(self.sync, file_status=file.status),
         )

@@ -106,7 +106,7 @@ def parse(
         lines_above = _count_lines(text[: len(text) - len(document.body)])
         listed = citation.checked(entries.declared(document, layout.source_keys, lines_above))
         sources = sources_of(path, listed, _names(text) if cites_in_text else (), locator or TextAlone(layout))
-    file = _in_use[path, layout] = PageFile(
+    return PageFile(
         path=path,
         slug=slug,
         title=(title if isinstance(title, str) else _heading(text) or slug)[: limits.TITLE_CHARS],
@@ -119,6 +119,11 @@ def parse(
         is_record=record,
         cites_in_text=cites_in_text,
     )
+
+
+def keep(file: PageFile, layout: Layout) -> PageFile:
+    """Lets `parse` return this file for the same text and sources, for as long as the caller holds it."""
+    _in_use[file.path, layout] = file
     return file
 
 

@@ -1,6 +1,5 @@
 """The one reading of a page's Markdown: its blocks, code spans and links, with their lines in the file."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,6 +14,7 @@ BlockKind = Literal["heading", "paragraph", "item", "row", "code", "html"]
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 _INLINE_TAGS = {"Emphasis", "Strong", "Link", "Image", "TableCell"}
+_SPAN_KINDS: dict[str, Literal["code", "html"]] = {"Code": "code", "Html": "html", "InlineHtml": "html"}
 _KINDS: dict[str, BlockKind] = {
     "Heading": "heading",
     "Item": "item",
@@ -51,7 +51,7 @@ class Block(NamedTuple):
 @lru_cache(maxsize=64)
 def read_blocks(text: str) -> tuple[Block, ...]:
     """`text` is a whole file."""
-    text = re.sub(r"\r\n?", "\n", text)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     body = body_of(text)
     return tuple(_Reader(body, text.count("\n", 0, len(text) - len(body))).blocks())
 
@@ -64,7 +64,10 @@ class _Reader:
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self._source.split(b"\n"))]
         self._open: list[BlockKind] = ["paragraph"]
         self._sections: dict[str, str] = {}
-        self._inline: list[tuple[Any, Any]] = []
+        # The block that is being read: its first byte, the byte after its last, and its spans.
+        self._first: int | None = None
+        self._last = 0
+        self._spans: list[Span] = []
 
     def blocks(self) -> Iterator[Block]:
         level = ""
@@ -72,10 +75,12 @@ class _Reader:
             edge, tag, details = _unpack(event)
             if edge not in {"Start", "End"} or tag in _INLINE_TAGS:
                 if edge != "Rule":
-                    self._inline.append((event, place))
+                    self._first, self._last = place["start"] if self._first is None else self._first, place["end"]
+                if edge in _SPAN_KINDS or (tag == "Link" and edge == "Start"):
+                    self._spans.append(self._span(edge, tag, details, place["start"]))
                 continue
-            if self._inline:
-                yield self._close_block(level)
+            if self._first is not None:
+                yield self._close_block(self._first, self._last, level)
             if edge == "End":
                 self._open.pop()
                 continue
@@ -83,28 +88,22 @@ class _Reader:
             inside_item = tag == "Paragraph" and self._open[-1] == "item"
             self._open.append("item" if inside_item else _KINDS.get(tag, "paragraph"))
 
-    def _close_block(self, heading_level: str) -> Block:
-        events, self._inline = self._inline, []
-        kind = self._open[-1]
-        first, last = events[0][1]["start"], events[-1][1]["end"]
+    def _close_block(self, first: int, last: int, heading_level: str) -> Block:
+        kind, spans = self._open[-1], tuple(self._spans)
+        self._first, self._spans = None, []
         if kind == "heading":
             outer = {level: title for level, title in self._sections.items() if level < heading_level}
             self._sections = outer | {heading_level: self._source[first:last].decode()}
         start, end = self._line_at(first), self._line_at(max(first, last - 1))
         text = "\n".join(self._lines[start - self._lines_above - 1 : end - self._lines_above])
-        return Block(kind, start, end, text, tuple(self._sections.values()), tuple(self._spans(events)))
+        return Block(kind, start, end, text, tuple(self._sections.values()), spans)
 
-    def _spans(self, events: list[tuple[Any, Any]]) -> Iterator[Span]:
-        for event, place in events:
-            edge, value, details = _unpack(event)
-            if edge == "Code":
-                yield Span("code", value, self._line_at(place["start"]))
-            elif edge in {"Html", "InlineHtml"}:
-                yield Span("html", value, self._line_at(place["start"]))
-            elif (edge, value) == ("Start", "Link"):
-                source = self._source[place["start"] : place["end"]].decode()
-                label = source[1:].rpartition("](")[0] or source[1:].partition("]")[0].removesuffix(">")
-                yield Span("link", details["dest_url"], self._line_at(place["start"]), label)
+    def _span(self, edge: str, value: str, details: Any, start: int) -> Span:
+        if edge in _SPAN_KINDS:
+            return Span(_SPAN_KINDS[edge], value, self._line_at(start))
+        source = self._source[start : self._last].decode()
+        label = source[1:].rpartition("](")[0] or source[1:].partition("]")[0].removesuffix(">")
+        return Span("link", details["dest_url"], self._line_at(start), label)
 
     def _line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset) + self._lines_above

@@ -1,12 +1,14 @@
 """The names of things in code that a page mentions."""
 
 import re
+from itertools import filterfalse
 
 MAX_MENTIONS_CHARS = 30_000
 
 _NAME = re.compile(r"\b[A-Za-z_]\w{3,99}\b", re.ASCII)
 _COMPOUND = re.compile(r"[^\W_]_++[^\W_]|[a-z][A-Z]", re.ASCII)
 _INLINE_CODE = re.compile(r"`([^`\n]++)`")
+_OTHERS_TO_SPACES = re.sub(rb"\W", b" ", bytes(range(256)))
 # So common in code that sharing one with a diff says nothing.
 _COMMON = frozenset(
     re.findall(
@@ -25,10 +27,9 @@ def mentioned(body: str) -> str:
     """
     quoted = names_in(" ".join(_INLINE_CODE.findall(body)))
     # Splitting first is several times faster than searching all of the prose.
-    compounds = filter(
-        is_compound,
-        names_in(" ".join(word for word in set(body.split()) if "_" in word or not word.islower())),
-    )
+    words = body.encode(errors="replace").translate(_OTHERS_TO_SPACES).split()
+    unusual = {*filterfalse(bytes.isalpha, words), *filterfalse(bytes.islower, words)}
+    compounds = filter(is_compound, names_in(b" ".join(unusual).decode()))
     joined = " ".join(sorted({*quoted, *compounds}))
     return joined if len(joined) <= MAX_MENTIONS_CHARS else joined[: MAX_MENTIONS_CHARS + 1].rpartition(" ")[0]
 

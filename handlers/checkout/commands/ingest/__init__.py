@@ -46,7 +46,7 @@ def ingest(git: Git, settings: Settings, client: Client, since: str | None, prog
 class _Plan:
     """What a run has worked out from git before it writes anything."""
 
-    reader: PageReader
+    assessor: Assessor
     selected: Selection
     # By path, the pages whose evidence was worked out here. The store matches `changes` against all the others.
     pages: dict[str, WatchedPage]
@@ -113,6 +113,10 @@ class _Run:
 
     def _plan(self, push: Push, sync_all: bool, vanished: list[Change]) -> _Plan:
         reader = reader_for(push)
+        is_new_wiki = (self._marker.format, self._marker.folder) != (FORMAT, self._layout.wiki_dir)
+        assessor = Assessor(push, reader, self._client, audit_all=is_new_wiki or bool(vanished))
+        if not self._status["uncommitted"]:
+            assessor.start_search()
         reader.holders = self._holders_of_verified_slugs(push, reader)
         checkpoints = Checkpoints(push, reader, self._stored_page)
         selector = Selector(push, reader, checkpoints.edited, self._client, self._status)
@@ -125,7 +129,7 @@ class _Run:
         find_evidence(push, pages.values())
         self._outcome.warnings += selected.warnings + checkpoints.trailers.warnings
         self._outcome.missing, self._outcome.problems = selected.missing, []
-        return _Plan(reader, selected, pages, vanished or push.changes(), bool(vanished))
+        return _Plan(assessor, selected, pages, vanished or push.changes(), bool(vanished))
 
     def _deliver(self, push: Push, plan: _Plan) -> None:
         """Stored pages are flagged before the sync, so that a renamed page takes its flag along."""
@@ -147,11 +151,8 @@ class _Run:
                 flagging._replace(change_id=f"{flagging.change_id} after the sync"), plan.changes, {}
             )
 
-        is_new_wiki = (self._marker.format, self._marker.folder) != (FORMAT, self._layout.wiki_dir)
-        assessor = Assessor(push, plan.reader, self._client, plan.pages)
-        noted = [*outcome.page_slugs, *outcome.noted]
-        assessed = assessor.assess(noted, plan.changes, audit_all=is_new_wiki or plan.has_no_history)
-        delivery.assess(push.head, assessed, symbol_moves(push, assessor.changed_refs))
+        assessed = plan.assessor.assess([*outcome.page_slugs, *outcome.noted], plan.changes, plan.pages)
+        delivery.assess(push.head, assessed, symbol_moves(push, plan.assessor.changed_refs))
 
     def _holders_of_verified_slugs(self, push: Push, reader: PageReader) -> dict[str, str]:
         """Several files may ask for the slug that a trailer names, and only the store knows which of them has it."""

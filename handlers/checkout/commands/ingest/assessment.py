@@ -1,15 +1,14 @@
 """An ingest's last step: bringing pages' findings, best passages and scores up to date."""
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
 
-from handlers.checkout.evidence.findings.recheck import still_true
-from handlers.checkout.evidence.findings.today import find_today
 from handlers.checkout.evidence.net_diff import net_diff
 from handlers.checkout.evidence.push import Push
-from handlers.checkout.evidence.ranking import new_findings, priority_of, rank
+from handlers.checkout.evidence.ranking import find_in, priority_of, rank, split_by_trailers
 from handlers.checkout.evidence.staleness import WatchedPage
 from handlers.checkout.git.page_reader import PageReader
+from handlers.checkout.parallel import start_early
 from handlers.client.client import Client
 from handlers.operations.assess import AssessedPage
 from handlers.operations.flags import FlagsRequest, OpenFlag
@@ -20,18 +19,29 @@ from handlers.wiki.citations.matching import Diff
 from handlers.wiki.pages.assessment import Assessment, Finding
 from handlers.wiki.pages.pagefile import PageFile
 
+# By the page's path.
+_Found = dict[str, list[Finding]]
+
 
 class Assessor:
     """Its work follows the push and the open findings, however many other pages are waiting for review."""
 
-    def __init__(self, push: Push, reader: PageReader, client: Client, watched: Mapping[str, WatchedPage]) -> None:
-        self._push, self._reader, self._client, self._watched = push, reader, client, watched
+    def __init__(self, push: Push, reader: PageReader, client: Client, *, audit_all: bool) -> None:
+        """`audit_all` also looks for findings that are older than the push."""
+        self._push, self._reader, self._client, self._audit_all = push, reader, client, audit_all
+        self._search_git_pages: Callable[[], tuple[_Found, _Found]] = partial(self._search, {})
         # The citations of the pages that were ranked.
         self.changed_refs: set[str] = set()
 
-    def assess(self, noted: Iterable[str], changes: list[Change], *, audit_all: bool) -> list[AssessedPage]:
-        """`noted` names the pages that got a note of this push. `audit_all` also looks for older findings."""
-        edited = {page.file.slug for page in self._watched.values() if page.is_edited}
+    def start_search(self) -> None:
+        """Looks for findings on another core during the rest of the ingest, in case git has every page's text."""
+        self._search_git_pages = start_early(self._search_git_pages)
+
+    def assess(
+        self, noted: Iterable[str], changes: list[Change], watched: Mapping[str, WatchedPage]
+    ) -> list[AssessedPage]:
+        """`noted` names the pages that got a note of this push."""
+        edited = {page.file.slug for page in watched.values() if page.is_edited}
         wanted = {*noted, *edited}
         touched = sorted(wanted)
         flags = [
@@ -39,11 +49,14 @@ class Assessor:
             for start in range(0, len(touched) or 1, limits.PATHS)
             for flag in self._client.open_flags(FlagsRequest(slugs=touched[start : start + limits.PATHS]))["flags"]
         ]
-        pages = self._rank([flag for flag in flags if flag["changes_total"] and flag["slug"] in wanted], changes)
+        pages = self._rank(
+            [flag for flag in flags if flag["changes_total"] and flag["slug"] in wanted], changes, watched
+        )
         stored = {flag["path"]: flag for flag in flags if flag["findings"]}
         stored_texts = {path: page["content"] for path, page in self._only_stored.items()}
-        new = new_findings(self._push, self._watched, stored_texts)
-        found = self._findings(stored, new.open, stored_texts, audit_all)
+        caused, today = self._search(stored_texts) if stored_texts else self._search_git_pages()
+        new = split_by_trailers(self._push, watched, caused)
+        found = today if self._audit_all else self._brought_up_to_date(stored, new.open, stored_texts)
         slugs = {file.path: file.slug for file in self._files([*found, *new.verified]).values()}
         slugs |= {path: page["slug"] for path, page in self._only_stored.items()}
         slugs |= {flag["path"]: flag["slug"] for flag in flags}
@@ -55,12 +68,14 @@ class Assessor:
                 pages[path] = page.model_copy(update={"findings": findings, "verified_findings": verified})
         return list(pages.values())
 
-    def _rank(self, flags: list[OpenFlag], changes: list[Change]) -> dict[str, AssessedPage]:
+    def _rank(
+        self, flags: list[OpenFlag], changes: list[Change], judged: Mapping[str, WatchedPage]
+    ) -> dict[str, AssessedPage]:
         push, pages = self._push, dict[str, AssessedPage]()
         diff, files = Diff(changes, push.layout.repository), self._files(flag["path"] for flag in flags)
         by_this_push = []
         for flag in flags:
-            file, watched = files.get(flag["path"]), self._watched.get(flag["path"])
+            file, watched = files.get(flag["path"]), judged.get(flag["path"])
             evidence = watched.evidence if watched else diff.evidence(file.refs, file.mentions) if file else []
             # An edit moves the lines of the passages that were ranked against earlier changes.
             has_stale_lines = watched and watched.is_edited and flag["changes_total"] > 1
@@ -76,20 +91,22 @@ class Assessor:
             flag["path"]: _ranked(flag, one) for (flag, *_), one in zip(by_this_push, rankings, strict=True)
         }
 
-    def _findings(
-        self,
-        stored: Mapping[str, OpenFlag],
-        new: dict[str, list[Finding]],
-        stored_texts: dict[str, str],
-        audit_all: bool,
-    ) -> dict[str, list[Finding]]:
-        """By path: the earlier findings that still hold, and the new ones."""
-        push = self._push
-        if audit_all:
-            texts = self._texts(blob.path for blob in self._reader.among(push.files.values())) | stored_texts
-            return find_today(push.git, push.layout, push.exclude, texts, push.head) if texts else {}
-        earlier = {path: flag["findings"] for path, flag in stored.items()}
-        found = still_true(push.git, earlier, self._texts(stored) | stored_texts, push.head, push.base)
+    def _search(self, stored_texts: dict[str, str]) -> tuple[_Found, _Found]:
+        """Returns the findings that the push caused, and with `audit_all` all that hold today."""
+        push, caused = self._push, find_in(self._push, stored_texts)
+        if not self._audit_all or not (texts := self._texts(push.files) | stored_texts):
+            return caused, {}
+        from handlers.checkout.evidence.findings.today import find_today
+
+        return caused, find_today(push.git, push.layout, push.exclude, texts, push.head)
+
+    def _brought_up_to_date(self, stored: Mapping[str, OpenFlag], new: _Found, stored_texts: dict[str, str]) -> _Found:
+        """Returns the earlier findings that still hold, and the new ones."""
+        push, found = self._push, _Found()
+        if earlier := {path: flag["findings"] for path, flag in stored.items()}:
+            from handlers.checkout.evidence.findings.recheck import still_true
+
+            found = still_true(push.git, earlier, self._texts(stored) | stored_texts, push.head, push.base)
         for path, findings in new.items():
             known = {(finding.line, finding.quote) for finding in found.get(path, [])}
             fresh = (finding for finding in findings if (finding.line, finding.quote) not in known)

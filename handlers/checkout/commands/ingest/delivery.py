@@ -21,7 +21,8 @@ Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 _ACTOR = "agent-ingest"
 _REQUEST_BYTES = limits.REQUEST_BYTES // 3
-_PAGES_PER_CALL = 250
+# A page is two writes, so this many fit in one commit of the store.
+_PAGES_PER_CALL = 245
 # More than a note can hold, so that it knows there were others.
 _EVIDENCE_SENT = 60
 
