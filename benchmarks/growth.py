@@ -1,18 +1,22 @@
 """Time and memory at a usual size and at ten times that, and the cost of hostile input. On SQLite.
 
-python -m benchmarks.growth
+python -m benchmarks.growth [WORD ...]
+
+With words, it runs only the cases whose name holds one.
 """
 
 import contextlib
 import io
 import random
 import statistics
+import sys
 import tempfile
 import tracemalloc
 from functools import partial
 
-from benchmarks import wikis
-from benchmarks.support import heading, row, seconds
+from benchmarks import growth_in_git, wikis
+from benchmarks.support import heading, processor_seconds, row
+from handlers.entrypoints import process
 from tests import hostile, processes
 from tests.processes import ARCHIVE
 from tests.support import WIKI, App, page_text, submission
@@ -49,11 +53,12 @@ CASES = {
     "Characters in an answer": (answer, 30_000),
     "Pages in a sync": (pages, 200),
     "Pages that a call flags": (matches, 500),
+    **growth_in_git.CASES,
 }
 
 
 def cost(prepare, folder):
-    """Median milliseconds, and peak megabytes allocated."""
+    """Median processor milliseconds, and peak megabytes allocated."""
 
     def fresh():
         app = App(processes.store_settings("sqlite", folder))
@@ -61,7 +66,7 @@ def cost(prepare, folder):
         return prepare(app)
 
     with contextlib.redirect_stderr(io.StringIO()):
-        ms = statistics.median(seconds(fresh()) for _ in range(3)) * 1000
+        ms = statistics.median(processor_seconds(fresh()) for _ in range(3)) * 1000
         work = fresh()
         tracemalloc.start()
         work()
@@ -70,17 +75,21 @@ def cost(prepare, folder):
     return ms, peak
 
 
-def main():
+def main(words):
+    def chosen(cases):
+        return [(name, case) for name, case in cases.items() if any(word in name for word in words)]
+
+    process.tune()
     processes.isolate()
     with tempfile.TemporaryDirectory() as folder:
         heading("Input", "Size", "ms", "ms at 10×", "Time grows", "Memory grows")
-        for name, (prepare, size) in CASES.items():
+        for name, (prepare, size) in chosen(CASES):
             (ms, peak), (big_ms, big_peak) = (cost(partial(prepare, size=n), folder) for n in (size, size * 10))
             row(name, f"{size:,}", ms, big_ms, f"{big_ms / ms:.1f}×", f"{big_peak / peak:.1f}×")
         heading("Hostile input", "ms", "MB")
-        for name, requests in hostile.CASES.items():
+        for name, requests in chosen(hostile.CASES):
             row(name, *cost(lambda app, requests=requests: lambda: [app.post(*one[:2]) for one in requests], folder))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or [""])

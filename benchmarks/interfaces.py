@@ -28,18 +28,14 @@ def question(seed):
     return wikis.words(random.Random(seed), 8)
 
 
-def code(version):
-    return "".join(f"def step{n}(value):\n    return value + {version if n == 3 else n}\n\n\n" for n in range(40))
-
-
 def command_line(repo, pages):
     repo.commit({file["path"]: file["content"] for file in wikis.files(pages)})
-    repo.commit({wikis.code_path(number): code(0) for number in range(pages)})
+    repo.commit({wikis.code_path(number): wikis.code(0) for number in range(pages)})
     yield "`ingest`, first", seconds(repo.json, "ingest") * 1000
     yield "`ingest`, nothing new", median_ms(lambda _: repo.json("ingest"), RUNS)
     pushes = []
     for run in range(RUNS):
-        repo.commit(dict.fromkeys(wikis.commit_paths(f"push{run}", pages), code(run + 1)))
+        repo.commit(dict.fromkeys(wikis.commit_paths(f"push{run}", pages), wikis.code(run + 1)))
         pushes.append(seconds(repo.json, "ingest") * 1000)
     yield "`ingest`, five files", sorted(pushes)[RUNS // 2]
     yield "`check`, five files", median_ms(lambda _: repo.json("check", "--base", "HEAD~"), RUNS)

@@ -1,6 +1,7 @@
 """What the benchmarks share."""
 
 import json
+import resource
 import statistics
 import tempfile
 import time
@@ -43,6 +44,17 @@ def seconds(work, *arguments, **options):
     started = time.perf_counter()
     work(*arguments, **options)
     return time.perf_counter() - started
+
+
+def processor_seconds(work, *arguments):
+    """Counts user and system time, with that of the child processes that ended meanwhile."""
+
+    def used():
+        return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+    before = used()
+    work(*arguments)
+    return used() - before
 
 
 def median_ms(work, runs):

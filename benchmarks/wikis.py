@@ -18,6 +18,10 @@ def code_path(number):
     return f"src/pkg{number // 400}/mod{number // 20}/file{number}.py"
 
 
+def code(version):
+    return "".join(f"def step{n}(value):\n    return value + {version if n == 3 else n}\n\n\n" for n in range(40))
+
+
 def commit_paths(seed, pages, files=5):
     return [code_path(number) for number in random.Random(seed).sample(range(pages), files)]
 
