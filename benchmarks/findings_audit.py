@@ -2,7 +2,7 @@
 
     python -m benchmarks.findings_audit SAMPLE_SIZE CLONE[:PATH...] ...
 
-The sample takes from the repositories in turn, so that one with many findings does not fill it.
+The sample takes from the repositories in turn, each at random, so that one with many findings does not fill it.
 """
 
 import json

@@ -31,7 +31,7 @@ def audit(git: Git, layout: Layout, exclude: tuple[str, ...], paths: Sequence[Pa
     report = Audit(warnings=list(filter(None, [history_warning(git)])))
     pages = read_pages(git, _named_pages(git, paths) if paths else _default_pages(git, layout), report.warnings)
     report.pages_checked = len(pages)
-    report.left_out = [path for path, text in pages.items() if is_plan_or_report(path, text, layout.source_keys)]
+    report.left_out = [path for path, text in pages.items() if is_plan_or_report(path, text, layout)]
     found = find_today(git, layout, exclude, pages, git.working_tree()) if len(pages) > len(report.left_out) else {}
     report.findings = [{"path": path, **vars(finding)} for path, findings in found.items() for finding in findings]
     return report

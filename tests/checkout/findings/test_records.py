@@ -1,5 +1,8 @@
 """Plans and reports are not held to today's code."""
 
+from handlers.checkout.evidence.findings.today import find_today
+from handlers.checkout.git.repository import Git
+from handlers.wiki.pages.layout import Layout
 from tests.checkout.findings.support import PURGE, since
 
 DESIGN = "# Tidying\n\n## Problem\n\n## Goals\n\n## Rollout\n\nCall `purge_old`."
@@ -34,6 +37,9 @@ def test_the_headings_of_a_piece_of_work_mark_a_plan_in_any_folder(repo):
         "docs/guide.md": "# Guide\n\n## Scope\n\nCall `purge_old`.\n\n```\n# Goals\n# Risks\n```",
         "docs/design/queue.md": "# Queue\n\nCall `purge_old`.",
         "docs/design/purge.md": "# Purge\n\n## Non-goals\n\nCall `purge_old`.",
+        "docs/v2/queue.md": "Call `purge_old`.",
+        "docs/fixtures/sample.md": "Call `purge_old`.",
+        "docs/button_plan.md": "*   [ ] One.\n*   [ ] Two.\n*   [ ] Call `purge_old`.",
         "docs/research/long.md": "Call `purge_old`.\n\n" + "More text. " * 200,
     }
 
@@ -48,3 +54,11 @@ def test_front_matter_can_say_that_such_a_page_is_kept_true(repo):
     }
 
     assert with_findings(repo, pages) == ["docs/cites.md", "docs/rfcs/says.md"]
+
+
+def test_the_name_of_the_wikis_own_folder_does_not_count(repo):
+    pages = {"docs/v2/a.md": "Call `purge_old`."}
+    repo.commit({"a.py": PURGE, **pages})
+    head = repo.commit({"a.py": ""})
+
+    assert list(find_today(Git(repo.root), Layout("docs/v2"), (), pages, head)) == list(pages)

@@ -27,7 +27,8 @@ _STATES_DEFAULT = re.compile(r"(?i)default|defecto|predeterminad|默认|缺省|�
 # Here § stands for the name.
 _CHOOSES_VALUE = re.compile(
     r"(?i)(?<!we )\b(?:set|sets|setting|pass|passing|use|export|raise|lower|if|when|unless|pon|usa|configura|si|cuando)"
-    r" (?:the |el |la )?`?[\w.]*§`? ?(?:=|to|is|a|en|es)? ?\W{0,2}$|(?:将|把|可以?|如果|当)\W*§\W*(?:设置?为|为)\W*$"
+    r" (?:the |el |la )?`?[\w.]*§`? ?(?:=|to|is(?: \w+ly)?|a|en|es)? ?\W{0,2}$"
+    r"|(?:将|把|可以?|如果|当)\W*§\W*(?:设置?为|为)\W*$"
 )
 # A page's stamp, such as "Version: 1.2", and the version of a licence are no claims about the project's version.
 _CURRENT_VERSION = re.compile(r"(?i)current|latest|actual|当前|最新|\b(?:is|at|es|为|是)\b")

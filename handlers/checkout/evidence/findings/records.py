@@ -1,17 +1,24 @@
-"""Pages that speak of the code as it might become, or as it once was. No change to the code makes them wrong."""
+"""Pages that no change to the code makes wrong: plans, reports, frozen copies of a manual, and the data of tests."""
 
 import re
 
 from handlers.checkout.evidence.findings.phrases import any_of
 from handlers.errors import Invalid
 from handlers.wiki.citations.entries import citing_entries
+from handlers.wiki.pages.layout import Layout
 from handlers.wiki.text import frontmatter
 
-_PLAN_OR_REPORT = re.compile(
-    r"(?i)-2\d[01]\d[0-3]\d-|(?:^|/)(?:(?:rfcs?|proposals?|proposed|investigations|work-items|slices|sprints)/"
-    r"|(?:issue|pr)-?\d|rfc[-_]|(?:pep|kep|[a-z]{1,3}ip)-\d|20\d\d-|archived?[-_]\w+/|version-v?\d[\d.x]*/)"
-    r"|(?:(?-i:PLAN|TASKS|TODO)|(?:implementation|migration|refactor\w*)[-_]plan|[-_]investigation|/v\d[\d.]*)\.\w+$"
+_RECORD_FOLDER = any_of(r"""
+    rfcs?; proposals?; proposed; investigations; work-items; slices; sprints; archived?[-_]\w+; upgrading
+    fixtures?; testdata; (?:__)?snapshots(?:__)?; version-v?\d[\d.x]*; docs?/v\d[\d.x]*
+""")
+_NAME_START = any_of(
+    r"(?:issue|pr)-?\d; rfc[-_]; (?:pep|kep|[a-z]{1,3}ip)-\d; 20\d\d-; changelog[-_](?:next|unreleased)"
 )
+_NAME_END = any_of(
+    r"(?-i:PLAN|TASKS|TODO); (?:implementation|migration|refactor\w*)[-_]plan; [-_]investigation; /v\d[\d.]*"
+)
+_PLAN_OR_REPORT = re.compile(rf"(?i)-2\d[01]\d[0-3]\d-|(?:^|/)(?:{_RECORD_FOLDER}/|{_NAME_START})|{_NAME_END}\.\w+$")
 # It stands at the top of the text, as in "**Status:** Proposed".
 _STATUS = re.compile(
     r"(?im)^[^\w\n]{0,6}(?:Implementation )?(?-i:Status)\W{1,8}"
@@ -24,9 +31,9 @@ _KIND_OF_WORK = re.compile(
     r"(?<![a-z])"
     + any_of(r"""
         plans?; planning; reports?; research; strategy; proposal; analysis; audit; reviews?; reviewers?; roadmap; todo
-        summary; fix(?:es)?; design; prd; adrs?; decisions; tasks; changes; improvements; notes; brief; status; bugs
-        checklist; verification; parity; benchmarks?; study; vision; draft; walkthrough; inventory
-        (?:slice|phase|step|milestone|wave)\W?\d+; 总结; 计划; 方案
+        summary; fix(?:es)?; design; prd; adrs?; decisions; tasks; task[ _]list; changes; updates; improvements
+        notes; brief; status; bugs; checklist; verification; parity; benchmarks?; study; vision; draft; walkthrough; inventory
+        (?:slice|phase|step|task|milestone|wave)[ _-]?\d+; 总结; 计划; 方案
     """)
     + r"(?![a-z])"
 )
@@ -44,22 +51,24 @@ _STAGE_OF_WORK = re.compile(
 _FOLDER_OF_WORK = re.compile(r"(?:^|/)(?:plans?|planning|adrs?|research|reports|audits|reviews|bugs)/")
 _LONG_PAGE = 1_500
 _HEADING = re.compile(r"^```(?s:.*?)(?:^```|\Z)|^#{1,3} [\W\d]{0,12}(.{0,100})", re.MULTILINE)
-_TASK_OR_DATE = re.compile(r"- \[x\]|20\d\d-\d\d-\d\d")
+_TASK_OR_DATE = re.compile(r"[-*] {1,3}\[[ x]\]|20\d\d-\d\d-\d\d")
 _ENOUGH_SIGNS = 3
 
 
-def is_plan_or_report(path: str, text: str, source_keys: tuple[str, ...]) -> bool:
-    """A page whose front matter cites code is meant to be kept true, so its headings do not count against it."""
+def is_plan_or_report(path: str, text: str, layout: Layout) -> bool:
+    """A page whose front matter cites code is meant to be kept true, whatever its name and headings are."""
+    # The name of the wiki's own folder says nothing about one of its pages.
+    path = f"docs/{path.removeprefix(layout.prefix)}" if layout.prefix and path.startswith(layout.prefix) else path
     body = frontmatter.body_of(text)
-    is_marked = bool(_PLAN_OR_REPORT.search(path) or _STATUS.search(body, 0, _TOP))
-    if not is_marked and not _reads_like_work(path.lower(), body.lower()):
+    says_so = bool(_STATUS.search(body, 0, _TOP))
+    if not (says_so or _PLAN_OR_REPORT.search(path) or _reads_like_work(path.lower(), body.lower())):
         return False
     try:
         document = frontmatter.read(text)
     except Invalid:
         return True
     is_overruled = document.text_of("textcitations").lower() == "true"
-    return not is_overruled and (is_marked or not citing_entries(document, source_keys))
+    return not is_overruled and (says_so or not citing_entries(document, layout.source_keys))
 
 
 def _reads_like_work(path: str, body: str) -> bool:

@@ -34,7 +34,7 @@ def find_since(
     quoted = {}
     for path, page in pages.items():
         excerpt = page if path in written else changes.sieve.excerpt(page)
-        if excerpt and not is_plan_or_report(path, page.decode(errors="replace"), layout.source_keys):
+        if excerpt and not is_plan_or_report(path, page.decode(errors="replace"), layout):
             found = mentions(excerpt.decode(errors="replace"), changes.sieve.has_versions or path in written)
             quoted[path] = {mention.subject for mention in found}
     lost = changes.lost(subject for subjects in quoted.values() for subject in subjects)

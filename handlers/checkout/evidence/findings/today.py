@@ -32,7 +32,7 @@ def quotes_today(
     quoted = {}
     for path, text in pages.items() if sieve else ():
         excerpt = sieve.excerpt(text.encode(errors="replace")).decode(errors="replace")
-        if excerpt and not is_plan_or_report(path, text, layout.source_keys):
+        if excerpt and not is_plan_or_report(path, text, layout):
             found = (*mentions(excerpt, sieve.has_versions), *citations(text))
             quoted[path] = {mention.subject for mention in found}
     return engine.find(pages, quoted)
