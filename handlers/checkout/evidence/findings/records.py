@@ -31,9 +31,9 @@ _KIND_OF_WORK = re.compile(
     r"(?<![a-z])"
     + any_of(r"""
         plans?; planning; reports?; research; strategy; proposal; analysis; audit; reviews?; reviewers?; roadmap; todo
-        summary; fix(?:es)?; design; prd; adrs?; decisions; tasks; task[ _]list; changes; updates; improvements
-        notes; brief; status; bugs; checklist; verification; parity; benchmarks?; study; vision; draft; walkthrough; inventory
-        (?:slice|phase|step|task|milestone|wave)[ _-]?\d+; 总结; 计划; 方案
+        summary; fix(?:es)?; design; prd; adrs?; decisions; tasks; task[ _]list; changes; updates; improvements; notes
+        brief; status; bugs; checklist; verification; parity; benchmarks?; study; vision; draft; walkthrough
+        inventory; (?:slice|phase|step|task|milestone|wave)[ _-]?\d+; 总结; 计划; 方案
     """)
     + r"(?![a-z])"
 )
