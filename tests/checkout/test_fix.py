@@ -88,3 +88,14 @@ def test_fix_follows_a_symbol_through_other_files_and_a_rename(repo):
 
     expected = text.replace("shop.py#greet", "two.py#greet").replace("shop.py::", "two.py::").replace("#tax", "#levy")
     assert (repo.root / WIKI / "a.md").read_text() == expected
+
+
+def test_fix_follows_a_citation_that_starts_at_the_pages_folder(repo):
+    text = page_text("../../shop.py#tax")
+    repo.commit({"src/shop.py": CODE, f"{WIKI}/a.md": text})
+    repo.git("mv", "src/shop.py", "src/store.py")
+
+    fixes = repo.json("fix")
+
+    assert (repo.root / WIKI / "a.md").read_text() == text.replace("shop.py", "store.py")
+    assert fixes["problems"] == []

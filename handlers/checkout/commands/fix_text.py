@@ -7,19 +7,17 @@ from handlers.checkout.evidence.findings.pages import Quote
 from handlers.checkout.evidence.findings.paths import QuotedPath
 from handlers.checkout.evidence.findings.verdicts import Verdict
 from handlers.wiki.citations.citation import Target
+from handlers.wiki.citations.paths import normal_path
 from handlers.wiki.text.frontmatter import body_of
 
 _LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
 
 def text_fixes(text: str, quotes: Iterable[Quote], symbols: Iterable[tuple[Target, str]]) -> list[Quote]:
-    """The quotes to replace, and the places that name a moved symbol with its old file.
-
-    Paths in the front matter are left out, since YAML may need the new ones quoted.
-    """
+    """The quotes to replace, and the places that name a moved symbol with its old file."""
     lines = _LINE_END.split(text.removeprefix("\ufeff"))
     above = len(lines) - len(_LINE_END.split(body_of(text)))
-    fixes = [quote for quote in quotes if not quote.in_front_matter or quote.verdict.kind != "path"]
+    fixes = [quote for quote in quotes if not quote.in_front_matter or _can_replace_in_yaml(quote)]
     for (path, symbol), home in symbols:
         dotted = "(?:[.#]|::)".join(map(re.escape, (symbol or "").split(".")))
         named = re.compile(rf"(?<![\w./-]){re.escape(path)}(?=(?:#|::?){dotted}(?!\w))")
@@ -31,6 +29,13 @@ def text_fixes(text: str, quotes: Iterable[Quote], symbols: Iterable[tuple[Targe
         ]
     # Where the file moved one way and the symbol another, the symbol's move wins.
     return list({(quote.line, quote.column): quote for quote in fixes}.values())
+
+
+def _can_replace_in_yaml(quote: Quote) -> bool:
+    """A path from the root is rewritten as a citation, with any quoting that YAML needs, so it is left out here."""
+    verdict = quote.verdict
+    is_from_page = verdict.old != normal_path(quote.text)
+    return verdict.kind != "path" or (is_from_page and bool(re.fullmatch(r"[\w./-]+", verdict.new or "")))
 
 
 def replace_quotes(text: str, quotes: Iterable[Quote]) -> tuple[str, list[tuple[str, str]]]:
