@@ -13,6 +13,7 @@ import sys
 import tempfile
 import tracemalloc
 from functools import partial
+from itertools import count
 
 from benchmarks import growth_in_git, wikis
 from benchmarks.support import heading, processor_seconds, row
@@ -20,6 +21,8 @@ from handlers.entrypoints import process
 from tests import hostile, processes
 from tests.processes import ARCHIVE
 from tests.support import WIKI, App, page_text, submission
+
+_seeds = count()
 
 
 def paths(app, size):
@@ -39,7 +42,8 @@ def answer(app, size):
 
 
 def pages(app, size):
-    return partial(app.call, "wiki_sync", files=list(wikis.files(size)))
+    """Each run has other words, or the few of a small sync would all be in the process's caches."""
+    return partial(app.call, "wiki_sync", files=list(wikis.files(size, next(_seeds))))
 
 
 def matches(app, size):

@@ -10,6 +10,7 @@ import tempfile
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 import requests
 
@@ -91,11 +92,11 @@ def mcp_caller(url):
     return call
 
 
-def review_page(repo):
+def review_page(repo, query):
     port, slug = processes.free_port(), repo.json("list", "--pending", "--limit", "1")["pages"][0]["slug"]
     command = [BIBWIKI, "review", "--no-browser", "--port", str(port)]
     with processes.listening(command, port, cwd=repo.root, env=os.environ | repo.settings):
-        for name, route in {"queue": "", "a page": f"page/{slug}", "search": f"?q={question(0)}"}.items():
+        for name, route in {"queue": "", "a page": f"page/{slug}", "search": f"?q={quote(query)}"}.items():
             url = f"http://127.0.0.1:{port}/{route}"
             yield name, median_ms(lambda _, url=url: requests.get(url, timeout=60).raise_for_status(), RUNS)
 
@@ -109,7 +110,7 @@ def measure(settings, pages):
         with processes.function(ARCHIVE, settings) as function:
             yield from (("HTTP", *result) for result in operations(caller(function.url), "http", pages))
             yield from (("MCP", *result) for result in operations(mcp_caller(function.url), "mcp", pages))
-        yield from (("Review page", *result) for result in review_page(repo))
+        yield from (("Review page", *result) for result in review_page(repo, question(0)))
 
 
 def main(cases):

@@ -26,12 +26,12 @@ def commit_paths(seed, pages, files=5):
     return [code_path(number) for number in random.Random(seed).sample(range(pages), files)]
 
 
-def files(pages):
+def files(pages, seed=0):
     """Each page has 300 words and cites three of as many code files as there are pages; one in 20, a folder too.
 
     The first of those files is named in its text, and the rest in its front matter.
     """
-    rng = random.Random(pages)
+    rng = random.Random(pages + seed)
     for number in range(pages):
         refs = [code_path(rng.randrange(pages)) for _ in range(3)]
         refs += [refs[0].rpartition("/")[0] + "/"] if number % 20 == 0 else []
