@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from handlers.checkout.evidence.net_diff import NetDiff
 from handlers.checkout.git.hunks import FileDiff, Hunk, Line
@@ -24,6 +25,7 @@ _HUNKS_WIDENED, _DEFINITION_LINES, _CONTEXT_BYTES = 8, 120, 5_000
 # What stands for a definition where there is no grammar, or where it is too long.
 _LINES_AROUND = 5
 _MIN_ROOM = 200
+_FILES_REMEMBERED = 64
 
 
 class CodeExcerpt:
@@ -33,7 +35,6 @@ class CodeExcerpt:
         self._since = diff.since
         self._secret = {file.path for file in files if holds_secrets(file.path) or holds_secrets(file.old_path or "")}
         self._hunks = [hunk for hunk in hunks if hunk.path not in self._secret]
-        self._sources: dict[str, tuple[list[str], list[Definition]]] = {}
         self._redactions: dict[str, dict[str, str]] = {}
         # About what it would take to show everything.
         self.size = _CONTEXT_BYTES + sum(len(line.text) + 2 for hunk in self._hunks for line in hunk.lines)
@@ -81,7 +82,7 @@ class CodeExcerpt:
     def _widen(self, hunk: Hunk, others: Sequence[Hunk]) -> Hunk:
         """Returns the hunk with the rest of the definitions that it changes, up to the hunks beside it."""
         span = _span(hunk)
-        source, found = self._source(hunk.path)
+        source, found = _source(self._git, self._until, hunk.path)
         # The hunk of a finding comes from an earlier commit, so its lines may since have moved.
         if not span or any(line.new and source[line.new - 1 : line.new] != [line.text] for line in hunk.lines):
             return hunk
@@ -102,12 +103,6 @@ class CodeExcerpt:
         )
         return replace(hunk, new_start=hunk.new_start - len(before), lines=(*before, *hunk.lines, *after))
 
-    def _source(self, path: str) -> tuple[list[str], list[Definition]]:
-        if path not in self._sources:
-            text = self._read(self._until, path)
-            self._sources[path] = _lines(text), definitions(path, text) or []
-        return self._sources[path]
-
     def _redacted_lines(self, hunk: Hunk) -> dict[str, str]:
         """Returns what redaction makes of each line that it changes in the hunk's file, before or after the change.
 
@@ -117,18 +112,26 @@ class CodeExcerpt:
             old_path = next((file.old_path for file in self._files if file.path == hunk.path), None) or hunk.path
             self._redactions[hunk.path] = {
                 line: redacted
-                for text in (self._read(self._since, old_path), self._read(self._until, hunk.path))
+                for text in (_read(self._git, self._since, old_path), _read(self._git, self._until, hunk.path))
                 for line, redacted in zip(_lines(text), _lines(redact(text, keep_lines=True)), strict=False)
                 if line != redacted and line.strip()
             }
         return self._redactions.get(hunk.path, {})
 
-    def _read(self, commit: str | None, path: str) -> str:
-        try:
-            content = self._git.run("cat-file", "blob", f"{commit}:{path}") if commit else b""
-        except GitError:
-            return ""
-        return content.decode("utf-8-sig", "replace") if len(content) <= limits.PAGE_BYTES else ""
+
+@lru_cache(maxsize=_FILES_REMEMBERED)
+def _source(git: Git, commit: str | None, path: str) -> tuple[list[str], list[Definition]]:
+    """The briefs of a queue show the same few files."""
+    text = _read(git, commit, path)
+    return _lines(text), definitions(path, text) or []
+
+
+def _read(git: Git, commit: str | None, path: str) -> str:
+    try:
+        content = git.run("cat-file", "blob", f"{commit}:{path}") if commit else b""
+    except GitError:
+        return ""
+    return content.decode("utf-8-sig", "replace") if len(content) <= limits.PAGE_BYTES else ""
 
 
 def _lines(text: str) -> list[str]:

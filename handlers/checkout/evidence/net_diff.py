@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from handlers.checkout.evidence.passages import HIGH_SCORE, Ranker
@@ -57,7 +58,7 @@ def net_diff(git: Git, layout: Layout, page: "Detail") -> NetDiff:
     evidence = list({item.path: item for item in noted}.values())
     files: list[FileDiff] = []
     if since and until:
-        evidence = _evidence(Push(git, layout, (), since, until, until), page, evidence)
+        evidence = _evidence(_push(git, layout, since, until), page, evidence)
         files = [file for own in read_diffs(git, until, evidence).values() for file in own]
     shown = {file.path for file in files}
     causes = _causes(git, [finding for finding in page["findings"] if finding.code_path not in shown])
@@ -105,6 +106,12 @@ def as_file(page: "Detail") -> PageFile:
         text,
         body_of(text),
     )
+
+
+@lru_cache(maxsize=8)
+def _push(git: Git, layout: Layout, since: str, until: str) -> Push:
+    """The pages of a queue share a few ranges of commits, and so the comparison of each file."""
+    return Push(git, layout, (), since, until, until)
 
 
 def _evidence(push: Push, page: "Detail", noted: Sequence[Evidence]) -> list[Evidence]:

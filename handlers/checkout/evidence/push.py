@@ -1,25 +1,20 @@
 """What happened to the code between two commits."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 
+from handlers.checkout.evidence.compared_files import ComparedFiles, Symbols, path_of
 from handlers.checkout.git.repository import Blob, Commit, Entry, Git
-from handlers.checkout.parallel import map_in_parallel
-from handlers.wiki import limits
 from handlers.wiki.citations.change import Change
 from handlers.wiki.citations.citation import targets
 from handlers.wiki.citations.matching import Diff
-from handlers.wiki.citations.paths import is_storable, lineage, normal_path
 from handlers.wiki.pages.layout import Layout
 
 _COMMITS_NAMED = 8
 _PATHS_ASKED = 200
-
-# Some of a file's symbols, or None for all.
-_Symbols = frozenset[str] | None
 
 
 class Push:
@@ -27,9 +22,7 @@ class Push:
 
     def __init__(self, git: Git, layout: Layout, exclude: tuple[str, ...], base: str, head: str, tip: str) -> None:
         self.git, self.layout, self.exclude, self.base, self.head, self.tip = git, layout, exclude, base, head, tip
-        self._compared: dict[Entry, Change] = {}
-        # The symbols that each comparison was asked about.
-        self._asked: dict[Entry, _Symbols] = {}
+        self._files_compared = ComparedFiles(git)
 
     @cached_property
     def commits(self) -> dict[str, Commit]:
@@ -62,7 +55,7 @@ class Push:
 
     def unanalysed(self, blobs: Iterable[Blob | None], since: str | None = None) -> list[Change]:
         return [
-            Change(_path(blob), opaque=not blob.is_file, since=since) for blob in blobs if blob and self.is_code(blob)
+            Change(path_of(blob), opaque=not blob.is_file, since=since) for blob in blobs if blob and self.is_code(blob)
         ]
 
     def changes(
@@ -73,11 +66,11 @@ class Push:
         entries = self.entries if (since, until) == (self.base, self.head) else self._diff(since, until, refs)
         entries = [entry for entry in entries if any(map(self.is_code, entry))]
         wanted = dict.fromkeys(entries) if refs is None or not entries else self._cited(entries, refs)
-        self._compare(wanted)
+        compared = self._files_compared.compare(wanted)
         return [
             replace(change, opaque=_is_opaque(entry), since=since, commits=self._touching(change.path, since))
             for entry in wanted
-            for change in self._described(entry)
+            for change in self._described(entry, compared)
         ]
 
     def is_code(self, blob: Blob | None) -> bool:
@@ -100,14 +93,14 @@ class Push:
         is_narrow = len(names) <= _PATHS_ASKED and names <= self.files.keys()
         return self.git.diff(since, until, names if is_narrow else ())
 
-    def _cited(self, entries: list[Entry], refs: list[str]) -> dict[Entry, _Symbols]:
+    def _cited(self, entries: list[Entry], refs: list[str]) -> dict[Entry, Symbols]:
         """The entries that the citations watch, each with its cited symbols."""
         diff, cited = Diff(self.unanalysed(chain(*entries)), self.layout.repository), defaultdict[str, set[str]](set)
         for ref in refs:
             for path in diff.watched(ref):
                 cited[path].update(one.symbol for one in targets(ref, self.layout.repository) if one.symbol)
         found = (
-            (entry, [cited[path] for blob in entry if blob and (path := _path(blob)) in cited]) for entry in entries
+            (entry, [cited[path] for blob in entry if blob and (path := path_of(blob)) in cited]) for entry in entries
         )
         return {entry: frozenset(chain(*symbols)) for entry, symbols in found if symbols}
 
@@ -128,29 +121,18 @@ class Push:
                 found.add(commit.id)
         return found
 
-    def _described(self, entry: Entry) -> list[Change]:
+    def _described(self, entry: Entry, compared: Mapping[Entry, Change]) -> list[Change]:
         old, new = entry
-        arrival = [Change(_path(new), "added")] if new and self.is_code(new) else []
+        arrival = [Change(path_of(new), "added")] if new and self.is_code(new) else []
         if not old or not self.is_code(old):
             return arrival
         if not new:
-            return [Change(_path(old), "deleted")]
-        change = self._compared[entry]
+            return [Change(path_of(old), "deleted")]
+        change = compared[entry]
         if old.path == new.path:
             return [change]
         kind = "moved" if change.kind == "cosmetic" else change.kind
-        return [replace(change, kind=kind, renamed_to=_path(new)), *arrival]
-
-    def _compare(self, wanted: Mapping[Entry, _Symbols]) -> None:
-        fresh: dict[Entry, _Symbols] = {}
-        for entry, symbols in wanted.items():
-            asked = self._asked.get(entry, frozenset())
-            needed = None if asked is None or symbols is None else asked | symbols
-            if all(entry) and (needed != asked or entry not in self._compared):
-                fresh[entry] = needed
-        changes = map_in_parallel(partial(_read_and_compare, self.git), list(fresh.items()))
-        self._compared.update(zip(fresh, changes, strict=True))
-        self._asked |= fresh
+        return [replace(change, kind=kind, renamed_to=path_of(new)), *arrival]
 
     def _touching(self, path: str, since: str) -> tuple[str, ...]:
         later = [commit for commit, _ in self._by_path[path] if self._order[commit.id] > self._order.get(since, -1)]
@@ -165,40 +147,10 @@ class Push:
         touching = defaultdict(list)
         for commit in self.commits.values():
             for entry in commit.entries:
-                for path in {_path(blob) for blob in entry if blob}:
+                for path in {path_of(blob) for blob in entry if blob}:
                     touching[path].append((commit, entry))
         return touching
 
 
 def _is_opaque(entry: Entry) -> bool:
     return any(blob and not blob.is_file for blob in entry)
-
-
-def _comparable(entry: Entry) -> bool:
-    old, new = entry
-    return bool(old and new and old.is_file and old.mode == new.mode and old.id != new.id)
-
-
-def _read_and_compare(git: Git, entries: Sequence[tuple[Entry, _Symbols]]) -> list[Change]:
-    files = (blob for entry, _ in entries if _comparable(entry) for blob in entry if blob)
-    contents = git.read(files, limits.ANALYSED_FILE_BYTES)
-    return [_compared(entry, contents, symbols) for entry, symbols in entries]
-
-
-def _compared(entry: Entry, contents: dict[str, bytes], symbols: _Symbols) -> Change:
-    old, new = entry
-    assert old
-    assert new
-    if (old.id, old.mode) == (new.id, new.mode):
-        return Change(_path(old), "cosmetic")
-    if not _comparable(entry):
-        return Change(_path(old))
-    from handlers.checkout.syntax import compare
-
-    return compare(_path(old), contents[old.id], contents[new.id], symbols=symbols)
-
-
-def _path(blob: Blob) -> str:
-    """No citation can be as long as a path past the limit, so its nearest folder that fits stands for it."""
-    path = normal_path(blob.path.encode(errors="replace").decode())
-    return path if is_storable(path) else max(filter(is_storable, lineage(path)), key=len)

@@ -63,6 +63,7 @@ class Commit(NamedTuple):
 class Git:
     def __init__(self, folder: Path = Path()) -> None:
         self.root = folder
+        self._commits_seen: set[str] = set()
         top = self.ask("rev-parse", "--show-toplevel")
         if top is None:
             raise GitError("this needs a git checkout that git trusts; run it inside your repository")
@@ -97,7 +98,11 @@ class Git:
             return None
 
     def commit(self, revision: str) -> str | None:
-        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        if revision in self._commits_seen:
+            return revision
+        if found := self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"):
+            self._commits_seen.add(found)
+        return found
 
     def head(self) -> str:
         if commit := self.commit("HEAD"):

@@ -21,7 +21,7 @@ def compare(path: str, before: bytes, after: bytes, *, symbols: Collection[str] 
     if any(len(side) > limits.ANALYSED_FILE_BYTES or b"\0" in side for side in (before, after)):
         return Change(path)
     try:
-        old, new = (side.decode("utf-8-sig").replace("\r\n", "\n") for side in (before, after))
+        old, new = (_text(before), _text(after))
     except UnicodeDecodeError:
         return Change(path)
     with suppress(Unreadable, RecursionError):
@@ -30,3 +30,9 @@ def compare(path: str, before: bytes, after: bytes, *, symbols: Collection[str] 
         if read := READERS.get(PurePosixPath(path).suffix):
             return compare_data(path, old, new, read, with_keys=symbols is None or bool(symbols))
     return Change(path, names=touched_names(old, new))
+
+
+def _text(content: bytes) -> str:
+    text = content.decode().removeprefix("\ufeff")
+    # Looking for one character is many times faster than looking for two.
+    return text.replace("\r\n", "\n") if "\r" in text else text

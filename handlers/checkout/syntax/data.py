@@ -129,7 +129,7 @@ def _yaml_value(start: Any, items: list[object], is_mapping: bool) -> object:
 
 def _directives(source: str) -> list[object]:
     """Returns the comments that are not prose, each with the key on its line."""
-    comments = _COMMENT.findall(source) if "#" in source else []
+    comments = _COMMENT.findall(source.rstrip()) if "#" in source else []
     return [(key, words) for key, comment in comments if (words := directives(comment.rstrip("\"',")))]
 
 

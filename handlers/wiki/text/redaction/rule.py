@@ -29,7 +29,7 @@ class Rule(NamedTuple):
 
 def apply(rules: Iterable[Rule], text: str, lowered: str) -> Iterator[Secret]:
     for rule in rules:
-        if any(hint in lowered for hint in rule.hints.split("|")):
+        if any(map(lowered.__contains__, rule.hints.split("|"))):
             for match in re.finditer(rule.pattern, text, re.ASCII | re.MULTILINE):
                 group = match.lastindex or 0
                 is_marked = MARK in match[group] or text.endswith(MARK, 0, match.start(group))
