@@ -32,12 +32,12 @@ def question(seed):
 def command_line(repo, pages):
     repo.commit({file["path"]: file["content"] for file in wikis.files(pages)})
     repo.commit({wikis.code_path(number): wikis.code(0) for number in range(pages)})
-    yield "`ingest`, first", seconds(repo.json, "ingest") * 1000
+    yield "`ingest`, first", seconds(repo.json, "ingest", "--strict") * 1000
     yield "`ingest`, nothing new", median_ms(lambda _: repo.json("ingest"), RUNS)
     pushes = []
     for run in range(RUNS):
         repo.commit(dict.fromkeys(wikis.commit_paths(f"push{run}", pages), wikis.code(run + 1)))
-        pushes.append(seconds(repo.json, "ingest") * 1000)
+        pushes.append(seconds(repo.json, "ingest", "--strict") * 1000)
     yield "`ingest`, five files", sorted(pushes)[RUNS // 2]
     yield "`check`, five files", median_ms(lambda _: repo.json("check", "--base", "HEAD~"), RUNS)
     slug = repo.json("list", "--pending", "--limit", "1")["pages"][0]["slug"]
