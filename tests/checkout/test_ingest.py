@@ -339,7 +339,7 @@ def test_the_run_after_a_failed_one_ends_where_a_clean_one_would(watched, local,
     watched.commit({page("b"): page_text("b.py")})
     watched.json("ingest")
 
-    assert local.slugs(pending=True) == ["a", "early"]
+    assert sorted(local.slugs(pending=True)) == ["a", "early"]
     assert "Fleeting." not in local.page("b")["content"]
 
 
