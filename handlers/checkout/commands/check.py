@@ -112,7 +112,7 @@ def _assess(
     """The flagged pages are ranked while the findings are still being sought."""
 
     def ranked(some: list[WatchedPage]) -> list[tuple[WatchedPage, Assessment]]:
-        return list(zip(some, rank(push.git, push.head, [(page.file, page.evidence) for page in some]), strict=True))
+        return list(zip(some, rank(push, [(page.file, page.evidence) for page in some]), strict=True))
 
     rankings = ranked([page for page in pages if page.evidence])
     watched = {page.file.path: page for page in pages}

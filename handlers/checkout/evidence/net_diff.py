@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from handlers.checkout.evidence.passages import HIGH_SCORE, Ranker
+from handlers.checkout.evidence.passages import Ranker, read_habits
 from handlers.checkout.evidence.push import Push
 from handlers.checkout.git.hunks import FileDiff, Hunk, read_hunks
 from handlers.checkout.git.repository import Git
@@ -62,7 +62,7 @@ def net_diff(git: Git, layout: Layout, page: "Detail") -> NetDiff:
         files = [file for own in read_diffs(git, until, evidence).values() for file in own]
     shown = {file.path for file in files}
     causes = _causes(git, [finding for finding in page["findings"] if finding.code_path not in shown])
-    file, ranker = as_file(page), Ranker(files)
+    file, ranker = as_file(page), Ranker(files, read_habits(git, since) if since and files else None)
     hunks = [*ranker.hunks_for(file, evidence), *(hunk for own in causes.values() for one in own for hunk in one.hunks)]
     hunks.sort(key=lambda hunk: not any(_shows(hunk, finding) for finding in page["findings"]))
     best_first = {path: rank for rank, path in enumerate(dict.fromkeys(hunk.path for hunk in hunks))}
@@ -73,15 +73,7 @@ def net_diff(git: Git, layout: Layout, page: "Detail") -> NetDiff:
     ]
     files += [one for own in causes.values() for one in own]
     files.sort(key=lambda one: best_first.get(one.path, len(best_first)))
-    return NetDiff(since, until, evidence, files, hunks, commits, assess(ranker, file, evidence))
-
-
-def assess(ranker: Ranker, file: PageFile, evidence: Sequence[Evidence]) -> Assessment:
-    """A changed cited symbol, or a deleted cited file, is at the foot of the high scores even if no word matches."""
-    ranking = ranker.assess(file, evidence)
-    if any(item.symbols or (item.kind == "deleted" and item.path in item.ref) for item in evidence):
-        return replace(ranking, score=max(ranking.score, round(HIGH_SCORE + ranking.score / 100, 4)))
-    return ranking
+    return NetDiff(since, until, evidence, files, hunks, commits, ranker.assess(file, evidence))
 
 
 def read_diffs(git: Git, until: str, evidence: Iterable[Evidence]) -> dict[str, list[FileDiff]]:

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
-from handlers.checkout.evidence.net_diff import assess, read_diffs
-from handlers.checkout.evidence.passages import HIGH_SCORE, Ranker
+from handlers.checkout.evidence.net_diff import read_diffs
+from handlers.checkout.evidence.passages import HIGH_SCORE, Ranker, read_habits
 from handlers.checkout.evidence.push import Push
 from handlers.checkout.evidence.staleness import WatchedPage
-from handlers.checkout.git.repository import Git
 from handlers.checkout.parallel import start_early
 from handlers.wiki.pages.assessment import Assessment, Finding
 from handlers.wiki.pages.note import Evidence, Priority
@@ -48,15 +47,16 @@ def split_by_trailers(
     return new
 
 
-def rank(git: Git, head: str, pages: Sequence[tuple[PageFile, Sequence[Evidence]]]) -> list[Assessment]:
-    diffs = read_diffs(git, head, (item for _, evidence in pages for item in evidence))
+def rank(push: Push, pages: Sequence[tuple[PageFile, Sequence[Evidence]]]) -> list[Assessment]:
+    diffs = read_diffs(push.git, push.head, (item for _, evidence in pages for item in evidence))
+    habits = read_habits(push.git, push.base) if diffs else None
     rankers: dict[frozenset[str], Ranker] = {}
 
     def assessed(file: PageFile, evidence: Sequence[Evidence]) -> Assessment:
         starts = frozenset(item.since for item in evidence if item.since)
         if starts not in rankers:
-            rankers[starts] = Ranker(diff for since in sorted(starts) for diff in diffs[since])
-        return assess(rankers[starts], file, evidence)
+            rankers[starts] = Ranker((diff for since in sorted(starts) for diff in diffs[since]), habits)
+        return rankers[starts].assess(file, evidence)
 
     if len(pages) < _PAGES_WORTH_SHARING:
         return list(starmap(assessed, pages))

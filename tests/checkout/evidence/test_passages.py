@@ -115,7 +115,28 @@ def test_a_huge_generated_file_does_not_bury_a_small_change(ranker):
     ranked = ranker({"src/jobs.py": JOBS.replace("5", "8"), "src/lock": lock})
     assessment = ranked.assess(page(BILLING), [*CITED, Evidence("src/lock", "src/jobs.py", "added")])
     assert assessment.passages[0].start == 8
+    assert assessment.score > ranked.assess(page(BILLING), CITED).score / 2
+
+
+def test_a_change_that_the_page_describes_outranks_one_that_it_barely_touches(ranker):
+    other = "".join(f"widget{number}.paint_{number}(colour{number})\n" for number in range(60))
+    small = ranker({"src/jobs.py": JOBS.replace("5", "8")}).assess(page(BILLING), CITED)
+    large = ranker({"src/jobs.py": JOBS + other + "log(retry_limit)\n"}).assess(page(BILLING), CITED)
+    assert small.score > 2 * large.score
+
+
+def test_words_that_any_code_has_tie_no_passage_to_a_change(ranker):
+    ranked = ranker({"src/jobs.py": "return None\n"}, {"src/jobs.py": "import value\n"})
+    assert ranked.assess(page("Customers return goods of little value.\n"), CITED).passages == ()
+
+
+def test_a_page_that_names_a_deleted_file_is_high_and_that_passage_leads(ranker):
+    before = {"src/jobs.py": JOBS, "src/old.py": "x = 1\n"}
+    ranked = ranker({"src/jobs.py": JOBS.replace("5", "8"), "src/old.py": None}, before)
+    text = "---\nsources: [src/jobs.py, src/old.py]\n---\nSee `src/jobs.py`.\n\nSee `src/old.py`.\n"
+    assessment = ranked.assess(page(text), [*CITED, Evidence("src/old.py", "src/old.py", "deleted")])
     assert assessment.score > HIGH_SCORE
+    assert [passage.start for passage in assessment.passages] == [6, 4]
 
 
 def test_a_renamed_file_is_found_by_its_old_name(ranker):

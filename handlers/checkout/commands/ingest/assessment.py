@@ -86,7 +86,7 @@ class Assessor:
                 whole = net_diff(push.git, push.layout, self._client.get_page(flag["slug"]))
                 self.changed_refs.update(item.ref for item in whole.evidence)
                 pages |= {flag["path"]: _ranked(flag, whole.assessment, whole_diff=True)} if whole.until else {}
-        rankings = rank(push.git, push.head, [(file, evidence) for _, file, evidence in by_this_push])
+        rankings = rank(push, [(file, evidence) for _, file, evidence in by_this_push])
         return pages | {
             flag["path"]: _ranked(flag, one) for (flag, *_), one in zip(by_this_push, rankings, strict=True)
         }

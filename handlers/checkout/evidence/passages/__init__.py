@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from handlers.checkout.evidence.passages.changes import FileTerms, HunkTerms
 from handlers.checkout.evidence.passages.comparison import Comparison
+from handlers.checkout.evidence.passages.habits import Habits, read_habits
 from handlers.checkout.evidence.passages.terms import spellings, without_citations
 from handlers.checkout.evidence.passages.weights import HIGH_SCORE, score, weigh
 from handlers.checkout.git.hunks import FileDiff, Hunk
@@ -14,17 +15,18 @@ from handlers.wiki.pages.assessment import Assessment, Passage
 from handlers.wiki.pages.note import Evidence
 from handlers.wiki.pages.pagefile import PageFile
 
-__all__ = ["HIGH_SCORE", "MAX_PASSAGES", "Ranker"]
+__all__ = ["HIGH_SCORE", "MAX_PASSAGES", "Habits", "Ranker", "read_habits"]
 
 MAX_PASSAGES = 5
 # A passage's hunk is sought in the files that share the most with it.
-_FILES_TRIED = 5
+_FILES_TRIED = 3
 
 
 class Ranker:
-    """Built once for a diff. A page's result depends only on the files in its evidence."""
+    """Built once for a diff. A page's result depends only on the files in its evidence, and on `habits`."""
 
-    def __init__(self, files: Iterable[FileDiff]) -> None:
+    def __init__(self, files: Iterable[FileDiff], habits: Habits | None = None) -> None:
+        self._habits = habits or Habits()
         self._files = {normal_path(path): file for file in files for path in (file.old_path, file.path) if path}
         self._terms: dict[str, FileTerms] = {}
 
@@ -32,12 +34,12 @@ class Ranker:
         """Returns the page's score and its most doubtful passages."""
         comparison = Comparison(page, evidence, self._cited(evidence))
         weights = list(map(weigh, comparison.signals))
-        signals = comparison.page_signals(max(weights, default=0))
+        signals = comparison.page_signals(max(weights, default=0), self._habits)
         passages = (
             self._passage(comparison, index, score(signals._replace(best_passage=weights[index])))
             for index in _best(comparison, weights)
         )
-        return Assessment(score(signals), passages=tuple(passages))
+        return Assessment(_raised(score(signals), evidence), passages=tuple(passages))
 
     def hunks_for(self, page: PageFile, evidence: Sequence[Evidence]) -> list[Hunk]:
         """Returns every hunk of the cited files, the best first.
@@ -89,6 +91,13 @@ class Ranker:
         words = tuple(spellings(without_citations(block.text), best.weigh(comparison.shared(index))))
         path = normal_path(best.hunk.path.encode(errors="replace").decode())
         return Passage(block.start, block.end, passage_score, path, max(best.hunk.new_start, 1), words)
+
+
+def _raised(page_score: float, evidence: Sequence[Evidence]) -> float:
+    """A changed cited symbol, or a deleted cited file, is at the foot of the high scores even if no word matches."""
+    if any(item.symbols or (item.kind == "deleted" and item.path in item.ref) for item in evidence):
+        return max(page_score, round(HIGH_SCORE + page_score / 100, 4))
+    return page_score
 
 
 def _best(comparison: Comparison, weights: list[float]) -> list[int]:

@@ -7,56 +7,57 @@ from functools import lru_cache
 from itertools import chain
 from math import log, log1p, sqrt
 
-from handlers.checkout.evidence.passages.changes import SMALLEST_SIZE, FileTerms
-from handlers.checkout.evidence.passages.terms import Term, terms_in, without_citations
+from handlers.checkout.evidence.passages.changes import FileTerms
+from handlers.checkout.evidence.passages.habits import Habits
+from handlers.checkout.evidence.passages.terms import COMMON_IN_CODE, Term, terms_in, without_citations
 from handlers.checkout.evidence.passages.weights import PageSignals, PassageSignals
 from handlers.wiki.pages.note import Evidence
 from handlers.wiki.pages.pagefile import PageFile
 from handlers.wiki.text.blocks import Block, read_blocks
 
 _ROUNDING = 1e-9
+# Added to the number of a diff's pairs, so that a tiny diff is not covered by one chance match.
+_PAIRS_ASSUMED = 10
 
 
 class Comparison:
     def __init__(self, page: PageFile, evidence: Sequence[Evidence], files: list[FileTerms]) -> None:
         self._page, self._evidence, self.files = page, evidence, files
         self.blocks, terms, holders, vocabulary = _read_passages(page.text)
-        # For each term of the page: its changed lines, and how many more were removed than added.
+        # For each term of the page: how much of the changed lines holds it, and how much more was removed than added.
         self._changed: dict[Term, float] = defaultdict(float)
         self._lost: dict[Term, float] = defaultdict(float)
-        self._rarity: dict[Term, float] = {}
-        # For each file: how well its changed lines match the whole page.
-        self._file_matches: list[float] = []
-        rarities = _rarities(len(self.blocks))
+        # The largest share of one file's changed pairs that the page has.
+        self._best_coverage = 0.0
         for file in files:
-            match = 0.0
+            pairs = 0
             for term in vocabulary & file.terms:
-                removed, added = file.removed.get(term, 0) / file.size, file.added.get(term, 0) / file.size
-                self._changed[term] += removed + added
-                self._lost[term] += removed - added
-                self._rarity[term] = rarity = rarities[holders[term]]
-                match += rarity * (removed + added)
-            self._file_matches.append(match)
+                removed, added = file.removed.get(term, 0), file.added.get(term, 0)
+                self._changed[term] += (removed + added) / file.size
+                self._lost[term] += (removed - added) / file.size
+                pairs += type(term) is tuple and removed + added > 0
+            self._best_coverage = max(self._best_coverage, pairs / (file.pairs + _PAIRS_ASSUMED))
+        rarities = _rarities(len(self.blocks))
+        self._rarity = {term: rarities[holders[term]] for term in self._changed}
         in_diff = set(self._changed)
         self._shared = [in_diff & each for each in terms]
         # The evidence whose citation stands in each passage.
         self.cited = self._cited_inline()
         self.signals = self._passage_signals(terms)
 
-    def page_signals(self, best_passage: float) -> PageSignals:
-        refs = {item.ref for item in self._evidence}
-        pairs = sum(isinstance(term, tuple) for term, lines in self._changed.items() if lines)
-        # A file counts towards the size as far as it matches, so that a lock file cannot bury a small change.
-        best_match = max(self._file_matches, default=0)
-        shares = (match / best_match if best_match else 1 for match in self._file_matches)
-        size = sum(file.size * share for file, share in zip(self.files, shares, strict=True))
+    def page_signals(self, best_passage: float, habits: Habits) -> PageSignals:
+        evidence, refs = self._evidence, {item.ref for item in self._evidence}
+        pairs = sum(isinstance(term, tuple) for term, amount in self._changed.items() if amount)
+        coverage = (pairs + 0.5) / (sum(file.pairs for file in self.files) + _PAIRS_ASSUMED)
         return PageSignals(
             best_passage=best_passage,
-            phrases=log1p(pairs / sqrt(len(self.blocks) or 1)),
-            title=log1p(sum(log1p(10 * self._changed.get(term, 0)) for term in terms_in(self._page.title))),
-            named=any(item.names or item.symbols or item.kind == "deleted" for item in self._evidence),
+            # One file can speak for the diff, so that a lock file cannot bury a small change.
+            coverage=log(max(coverage, self._best_coverage / 2)),
+            length=log1p(len(self.blocks)),
+            named=any(item.names or item.symbols or item.kind == "deleted" for item in evidence),
+            file_gone=any(map(_is_gone, evidence)),
             citations=log((len(refs) or 1) / sqrt(len(refs.union(self._page.refs)) or 1)),
-            diff_size=log1p(max(size, SMALLEST_SIZE)),
+            edited_together=log(habits.edited_together(self._page.path, (item.path for item in evidence))),
         )
 
     def shared(self, passage: int) -> dict[Term, float]:
@@ -70,13 +71,14 @@ class Comparison:
             lost[term] = rarity * self._lost[term] if self._lost[term] > _ROUNDING else 0
             pairs[term] = 0 if isinstance(term, str) else rarity
         phrases = [0, *(log1p(sum(map(pairs.__getitem__, shared))) for shared in self._shared), 0]
+        cites = {index: 1 + any(map(_is_gone, items)) for index, items in self.cited.items()}
         return [
             PassageSignals(
                 changed_words=log1p(sum(map(changed.__getitem__, shared))),
                 removed_words=log1p(sum(map(lost.__getitem__, shared))),
                 phrases=phrases[index + 1],
                 neighbour=max(phrases[index], phrases[index + 2]),
-                cites_file=index in self.cited,
+                cites_file=cites.get(index, 0),
                 length=log1p(len(terms[index])),
                 is_code=self.blocks[index].kind == "code",
             )
@@ -97,6 +99,12 @@ class Comparison:
         return dict(cited)
 
 
+def _is_gone(item: Evidence) -> bool:
+    """Says whether the citation names a file that is no longer there."""
+    return (item.kind == "deleted" or item.renamed_to is not None) and item.path in item.ref
+
+
+@lru_cache(maxsize=256)
 def _rarities(passages: int) -> list[float]:
     """By the number of passages that hold a term: 1 for one passage, and next to nothing for all of them."""
     return [0, *(log((passages + 1) / holders, passages + 1) ** 2 for holders in range(1, passages + 1))]
@@ -104,8 +112,8 @@ def _rarities(passages: int) -> list[float]:
 
 @lru_cache(maxsize=64)
 def _read_passages(text: str) -> tuple[list[Block], list[set[Term]], Counter[Term], set[Term]]:
-    """Returns a page's passages, the terms of each, how many passages hold each term, and all its terms."""
+    """Returns a page's passages, the terms of each, how many passages hold each term, and those that count."""
     blocks = [block for block in read_blocks(text) if block.kind not in {"heading", "html"}]
     terms = [terms_in(without_citations(block.text)) for block in blocks]
     holders = Counter(chain.from_iterable(terms))
-    return blocks, terms, holders, set(holders)
+    return blocks, terms, holders, holders.keys() - COMMON_IN_CODE

@@ -6,6 +6,7 @@
 import re
 from functools import lru_cache
 from itertools import chain, pairwise
+from string import punctuation
 from typing import NamedTuple
 
 from handlers.wiki.pages.slug import folded
@@ -25,6 +26,7 @@ _STOP_WORDS = frozenset(
     的 了 是 在 和""".split()  # noqa: SIM905
 )
 _STEM_LETTERS = 6
+_PUNCTUATION = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 _NAME = re.compile(rf"[{_UNSPACED}]|(?:--?)?[^\W{_UNSPACED}]+(?:[-.'][^\W{_UNSPACED}]+)*")
 _NEEDLESS_SPACE = re.compile(rf"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 _PHRASES_SHOWN, _PHRASE_NAMES, _PHRASE_CHARS = 5, 6, 80
@@ -38,8 +40,13 @@ class _Run(NamedTuple):
     weight: float
 
 
+def words_in(text: str) -> list[str]:
+    """Cutting at ASCII punctuation first leaves chunks that recur, so few of them have to be read."""
+    return list(chain.from_iterable(map(_stems, text.encode(errors="replace").translate(_PUNCTUATION).split())))
+
+
 def terms_in(text: str) -> set[Term]:
-    words = list(chain.from_iterable(map(_stems, text.split())))
+    words = words_in(text)
     return {*words, *pairwise(words)}
 
 
@@ -53,7 +60,7 @@ def spellings(text: str, weights: dict[Term, float]) -> list[str]:
     runs: list[_Run] = []
     previous, previous_place = "", -1
     for place, name in enumerate(names):
-        for stem in _stems(name):
+        for stem in _stems(name.encode()):
             if stem in weights:
                 pair_weight = weights.get((previous, stem), 0)
                 first, weight = previous_place if pair_weight else place, weights[stem] + pair_weight
@@ -73,9 +80,20 @@ def spellings(text: str, weights: dict[Term, float]) -> list[str]:
 
 
 @lru_cache(maxsize=131_072)
-def _stems(chunk: str) -> tuple[str, ...]:
+def _stems(chunk: bytes) -> tuple[str, ...]:
     """A word's first letters stand for it, which also joins "configuración" to `configuration`."""
-    words = (word.lower() if word.isascii() else folded(word) or word for word in _WORD.findall(chunk))
+    words = (word.lower() if word.isascii() else folded(word) or word for word in _WORD.findall(chunk.decode()))
     return tuple(
         (word.removesuffix("s") if len(word) > 3 else word)[:_STEM_LETTERS] for word in words if word not in _STOP_WORDS
     )
+
+
+# Nearly any code has these words, so they count only as part of a pair.
+COMMON_IN_CODE = frozenset(
+    words_in(
+        """0 1 all any args assert async await bool break case catch class code config const create data def default
+        dict else err error expect export false file fn func function get id import int interface json key len let list
+        log message name new nil no none not null number only options path private pub public read request result return
+        run self set src static str string struct test text throw true try type undefined use value var void when"""
+    )
+)

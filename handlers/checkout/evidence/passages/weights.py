@@ -1,6 +1,6 @@
 """The signals that a passage or a page is out of date, and their weights. docs/ranking.md explains them.
 
-An amount is given as the logarithm of one more than itself, so that no one signal drowns the rest.
+Amounts and shares are given as logarithms, so that no one signal drowns the rest.
 """
 
 from math import exp
@@ -17,7 +17,7 @@ class PassageSignals(NamedTuple):
     phrases: float
     # The `phrases` of the passage before or after it, whichever is greater.
     neighbour: float
-    # It names a changed file, or has that file's marker.
+    # It names a changed file, or has that file's marker. This counts twice if the file was deleted or renamed.
     cites_file: float
     # A long passage shares more terms by chance.
     length: float
@@ -27,23 +27,27 @@ class PassageSignals(NamedTuple):
 class PageSignals(NamedTuple):
     # The weighed signals of its best passage.
     best_passage: float
-    # How many of its pairs of words the changed lines hold, for a page of its length.
-    phrases: float
-    # The terms of its title, by how much of the changed lines holds them.
-    title: float
+    # The share of the changed lines' pairs of words that the page has too.
+    coverage: float
+    # A page of many passages covers more by chance.
+    length: float
     # It quotes a name or cites a symbol that changed, or a file that it cites was deleted.
     named: float
+    # A file that it cites by name was deleted or renamed.
+    file_gone: float
     # How many of its citations changed, for a page with as many as it has.
     citations: float
-    # A large diff shares more terms by chance.
-    diff_size: float
+    # How often earlier changes to these files came with an edit of the page.
+    edited_together: float
 
 
 PASSAGE_WEIGHTS = PassageSignals(
-    changed_words=1.8, removed_words=1.1, phrases=1.5, neighbour=0.4, cites_file=0.4, length=-0.45, is_code=-0.9
+    changed_words=1.8, removed_words=1.1, phrases=1.0, neighbour=0.3, cites_file=0.8, length=-0.15, is_code=-0.9
 )
-PAGE_WEIGHTS = PageSignals(best_passage=0.3, phrases=0.6, title=0.3, named=0.8, citations=0.6, diff_size=-1.15)
-_BIAS = -1.6
+PAGE_WEIGHTS = PageSignals(
+    best_passage=0.2, coverage=0.6, length=-0.15, named=0.55, file_gone=0.95, citations=0.65, edited_together=0.85
+)
+_BIAS = -1.3
 # About one flag in five scores higher.
 HIGH_SCORE = 0.1
 
