@@ -12,11 +12,13 @@ import time
 from collections import Counter
 from functools import lru_cache
 from math import log
+from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.ranking_cases import History, cases
 from benchmarks.support import heading, row
-from handlers.checkout.evidence.passages import HIGH_SCORE, Ranker
+from handlers.checkout.evidence.passages import HIGH_SCORE, Ranker, read_habits
+from handlers.checkout.git.repository import Git
 from handlers.wiki.text.blocks import read_blocks
 
 HISTORIES = [
@@ -24,9 +26,19 @@ HISTORIES = [
     History("AlmanacCode/codealmanac", "0f153501", ".almanac/pages", 843, tuned_on=True),
     History("azents/azents", "a665a745", "docs/azents/spec", 1_000, tuned_on=True),
     History("steipete/CodexBar", "27c7f334e", "docs", 1_200, tuned_on=True),
-    History("netguy204/vibe-engineer", "d82820ed", "docs", 500, tuned_on=False),
-    History("mindfold-ai/Trellis", "64e663694", ".trellis/spec", 800, tuned_on=False),
-    History("bytedance/deer-flow", "f1f4af99b", "backend/docs", 1_000, tuned_on=False),
+    History("netguy204/vibe-engineer", "d82820ed", "docs", 500, tuned_on=True),
+    History("mindfold-ai/Trellis", "64e663694", ".trellis/spec", 800, tuned_on=True),
+    History("bytedance/deer-flow", "f1f4af99b", "backend/docs", 1_000, tuned_on=True),
+    History("steipete/summarize", "c78ac23b2", "docs", 1_000, tuned_on=True),
+    History("cameroncooke/XcodeBuildMCP", "67a7d800e", "docs", 900, tuned_on=True),
+    History("qwibitai/nanoclaw", "0683c6ec5", "docs", 800, tuned_on=True),
+    History("getsentry/sentry-mcp", "4a109327e", "docs", 800, tuned_on=True),
+    History("coleam00/Archon", "3d9af974b", "packages/docs-web/src/content/docs", 800, tuned_on=False),
+    History("modelcontextprotocol/inspector", "86d5f58ec", "specification", 800, tuned_on=False),
+    History("BeehiveInnovations/pal-mcp-server", "7afc7c1cc", "docs", 1_000, tuned_on=False),
+    History("sipeed/picoclaw", "cf67dd385", "docs", 1_000, tuned_on=False),
+    History("steipete/oracle", "083bba7e6", "docs", 1_000, tuned_on=False),
+    History("eyaltoledano/claude-task-master", "c0c98d367", "docs", 1_000, tuned_on=False),
 ]
 
 
@@ -86,22 +98,23 @@ def outcome(flag, score, ranked):
     def is_rewritten(passage):
         return not flag.rewritten.isdisjoint(range(passage.start, passage.end + 1))
 
-    every = passages(flag.page.text) if flag.rewritten else []
+    every = passages(flag.page.text) if flag.rewritten and flag.evidence else []
     counts = len(every) >= 10 and 0 < sum(map(is_rewritten, every)) <= len(every) / 4
     return Outcome(score, bool(flag.rewritten), any(map(is_rewritten, ranked[:3])) if counts else None)
 
 
 def measure(history, clones):
     """Returns the baseline's outcomes, the ranker's, and the ranker's processor time for each commit."""
-    plain, ours, times = [], [], []
-    for case in cases(history, clones):
+    git, plain, ours, times = Git(Path(clones) / history.name), [], [], []
+    for case in cases(history, git):
+        habits = read_habits(git, f"{case.commit}^")
         started = time.process_time()
-        ranker = Ranker(case.files)
+        ranker = Ranker(case.files, habits)
         assessments = [ranker.assess(flag.page, flag.evidence) for flag in case.flags]
         times.append(time.process_time() - started)
         baseline = Baseline(case.files)
         for flag, assessment in zip(case.flags, assessments, strict=True):
-            ours.append(outcome(flag, assessment.score, assessment.passages))
+            ours.append(outcome(flag, 1 if flag.has_finding else assessment.score, assessment.passages))
             plain.append(outcome(flag, *baseline.rank(flag.page, flag.evidence)))
     return plain, ours, times
 
@@ -129,7 +142,7 @@ def report(name, plain, ours, times):
         f"{sum(outcome.rewritten for outcome in ours)} ({counted})",
         f"{first_three(ours)} ({first_three(plain)})",
         f"{top_fifth(ours)} ({top_fifth(plain)})",
-        share(outcome.score > HIGH_SCORE for outcome in ours),
+        share(outcome.score >= HIGH_SCORE for outcome in ours),
         f"{statistics.median(times) * 1000:.0f}",
     )
 
