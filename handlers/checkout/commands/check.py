@@ -66,12 +66,23 @@ class Report:
 
 
 def check(
-    git: Git, layout: Layout, exclude: tuple[str, ...], base: str, head: str | None, *, paths_only: bool = False
+    git: Git,
+    layout: Layout,
+    exclude: tuple[str, ...],
+    base: str,
+    head: str | None,
+    *,
+    paths_only: bool = False,
+    working_tree: Callable[[], str] | None = None,
 ) -> Report:
-    """With no `head`, the diff runs to the working tree. It starts where the head branched from the base."""
-    base_tip, tip = _commit(git, base), _commit(git, head or "HEAD")
+    """With no `head`, the diff runs to the working tree. It starts where the head branched from the base.
+
+    A caller that has already begun to read the working tree passes the function that waits for it.
+    """
+    end = _commit(git, head) if head else (working_tree or git.working_tree)()
+    base_tip, tip = _commit(git, base), end if head else _commit(git, "HEAD")
     fork = git.ask("merge-base", base_tip, tip)
-    push = Push(git, layout, exclude, fork or base_tip, tip if head else git.working_tree(), tip)
+    push = Push(git, layout, exclude, fork or base_tip, end, tip)
     reader = reader_for(push)
     findings = None if paths_only else start_early(lambda: find_in(push, {}))
     index = PageIndex(reader)

@@ -5,6 +5,7 @@ import sys
 import click
 
 from handlers.checkout.git.repository import Git
+from handlers.checkout.parallel import start_early
 from handlers.entrypoints.cli.output import counted, print_json, progress, say, warn, warn_about
 from handlers.entrypoints.cli.session import connect, json_option, settings_for, url_option, wiki_at
 from handlers.errors import Unavailable
@@ -71,11 +72,13 @@ def check(
     base: str, head: str | None, paths_only: bool, strict: bool, style: str, pull_request: int | None, as_json: bool
 ) -> None:
     """Show the pages that a diff would flag. It needs no store, and also reports citations of missing code."""
+    git, settings = Git(), settings_for(None)
+    # In a large repository, git takes as long to look at each file as these modules take to load.
+    tree = None if head else start_early(git.working_tree)
     from handlers.checkout.commands.check import check
     from handlers.entrypoints.cli.check_report import as_markdown, as_text
 
-    settings = settings_for(None)
-    report = check(Git(), settings.layout, settings.exclude, base, head, paths_only=paths_only)
+    report = check(git, settings.layout, settings.exclude, base, head, paths_only=paths_only, working_tree=tree)
     for warning in report.warnings:
         warn(warning)
     if as_json or style == "json":
