@@ -28,7 +28,7 @@ class Document(NamedTuple):
 
 
 # `has-any` asks about a list's items, and `has-term` about a text's terms.
-Filter = tuple[str, Literal["==", "!=", "<", ">", "in", "has-any", "has-term"], Any]
+Filter = tuple[str, Literal["==", "!=", "<", ">", "<=", ">=", "in", "has-any", "has-term"], Any]
 
 
 @dataclass(frozen=True)

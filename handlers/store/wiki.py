@@ -29,6 +29,7 @@ T = TypeVar("T")
 # The pages that a change can flag, and the drafts, pending and retired pages that only take a note of it.
 _ACTIVE_AND_NOT_PENDING: tuple[Filter, ...] = (("status", "==", "active"), ("verification_pending", "==", False))
 _TAKES_NOTES: tuple[Filter, ...] = (("takes_notes", "==", True),)
+_PATHS_PER_QUERY = 30
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,13 @@ class Wiki:
         return [codec.read_attachment(kinds[document.id], document) for document in documents if document]
 
     def at_paths(self, paths: Iterable[str]) -> list[Stored]:
-        return self._find(Query(PAGES, (("path", "in", sorted(paths)),)))
+        """A first ingest asks about hundreds of new paths in order, and one count shows that none has a page."""
+        wanted = sorted(paths)
+        if len(wanted) > _PATHS_PER_QUERY:
+            among = Query(PAGES, (("path", ">=", wanted[0]), ("path", "<=", wanted[-1])), limit=1)
+            if not next(self.store.count([among])):
+                return []
+        return self._find(Query(PAGES, (("path", "in", wanted),)))
 
     def listed(self, wanted: Mapping[str, Any], after: str | None, limit: int) -> list[Stored]:
         """High priority first, then by slug. `after` is a page's sort key."""

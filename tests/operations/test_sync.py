@@ -293,3 +293,11 @@ def test_syncing_a_rename_again_does_not_bring_a_verified_flag_back(local):
     local.call("wiki_sync", files=[moved, {"path": f"{WIKI}/a.md", "content": "Newer."}])
 
     assert local.slugs(pending=True) == ["a"]
+
+
+@pytest.mark.parametrize("name", ["p00", "p20", "p39"])
+def test_a_page_that_takes_another_slug_in_a_large_sync_leaves_its_old_one(app, name):
+    app.sync({name: page_text(slug="old")})
+
+    assert counts(app.sync({f"p{number:02}": page_text() for number in range(40)})) == [40, 0, 0, 1]
+    assert app.slugs(status="retired") == ["old"]
