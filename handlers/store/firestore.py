@@ -41,7 +41,7 @@ _CALLS_AT_ONCE = 32
 _OPERATORS = {"has-any": "array_contains_any"}
 # Together these keep the reply to a dead or silent Firestore under 15 seconds.
 _RETRY_S, _CALL_S = 3, 10
-# A long read comes after a short one has shown that Firestore is up.
+# A scan, or a query for the pages that a change concerns, comes after a short read has shown that Firestore is up.
 _LONG_READ_S = 45
 _PASSING = if_exception_type(
     exceptions.ServiceUnavailable, exceptions.InternalServerError, exceptions.ResourceExhausted
@@ -122,7 +122,8 @@ class FirestoreStore:
 
     def find(self, *queries: Query) -> list[Document]:
         def run(part: Query) -> list[Document]:
-            with self._db.call(_CALL_S if part.limit or part.filters else _LONG_READ_S) as options:
+            is_long = self._read_time or not (part.limit or part.filters)
+            with self._db.call(_LONG_READ_S if is_long else _CALL_S) as options:
                 return list(map(_document, self._query(part).stream(read_time=self._read_time, **options)))
 
         parts = self._together(run, [part for query in queries for part in _split(query)])
