@@ -1,63 +1,28 @@
-"""The git commands that bibwiki runs, and what they print."""
+"""The git commands that bibwiki runs."""
 
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
+from handlers.checkout.git import records
+from handlers.checkout.git.records import Blob as Blob
+from handlers.checkout.git.records import Commit as Commit
+from handlers.checkout.git.records import Entry as Entry
 from handlers.errors import Failure
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=none")
-_TRAILER_LINE = re.compile(r"^[ \t*-]*Wiki-Verified:", re.IGNORECASE | re.MULTILINE)
-_LISTED_FILE = re.compile(r"(......) [^ ]++ ([^\t]++)\t([^\0]++)\0")
 _OBJECT_ID = re.compile("[0-9a-f]{40,64}")
 _NETWORK_S = 600
 
 
 class GitError(Failure):
     code = "git"
-
-
-class Blob(NamedTuple):
-    path: str
-    id: str
-    mode: str
-
-    @property
-    def is_file(self) -> bool:
-        """Not a symbolic link or a submodule."""
-        return self.mode.startswith("100")
-
-
-class Entry(NamedTuple):
-    """One file in a diff. It was added if it has no `old`, and deleted if it has no `new`."""
-
-    old: Blob | None
-    new: Blob | None
-
-
-class Commit(NamedTuple):
-    id: str
-    parents: tuple[str, ...]
-    author: str
-    # In seconds since 1970. They differ once the commit has been rebased, amended or cherry-picked.
-    authored_at: int
-    committed_at: int
-    message: str
-    # The pages that its `Wiki-Verified` trailers name.
-    verified: list[str]
-    # A `Wiki-Verified:` line that git does not take for a trailer, as a squash leaves them.
-    has_stray_trailer: bool
-    entries: list[Entry]
-
-    @property
-    def is_merge(self) -> bool:
-        return len(self.parents) > 1
 
 
 class Git:
@@ -162,36 +127,24 @@ class Git:
         return found and found.split()[0].removeprefix("remote.").removesuffix(".promisor")
 
     def diff(self, old: str, new: str, paths: Iterable[str] = ()) -> list[Entry]:
-        fields = iter(_text(self.run("diff-tree", *_RAW, old, new, "--", *paths)).split("\0"))
-        return [_entry(field, fields) for field in fields if field]
+        return records.read_entries(_text(self.run("diff-tree", *_RAW, old, new, "--", *paths)))
 
     def log(self, *revisions: str) -> list[Commit]:
         """The oldest first. A merge's entries are against its first parent."""
-        style = "--format=%H %at %ct %P%n>%an%n%(trailers:key=Wiki-Verified,valueonly,unfold)%x01%B"
+        style = (f"--format={records.LOG_FORMAT}", "--encoding=UTF-8")
         options = ("--topo-order", "--reverse", "--diff-merges=first-parent", "--no-show-signature", "--no-relative")
-        fields = iter(
-            _text(self.run("log", style, "--encoding=UTF-8", *options, "--root", *_RAW, *revisions, "--")).split("\0")
-        )
-        commits: list[Commit] = []
-        for field in filter(None, (field.lstrip("\n") for field in fields)):
-            if field.startswith(":"):
-                commits[-1].entries.append(_entry(field, fields))
-            else:
-                commits.append(_commit(field))
-        return commits
+        return records.read_commits(_text(self.run("log", *style, *options, "--root", *_RAW, *revisions, "--")))
 
 
 def _files(git: Git, tree: str) -> dict[str, Blob]:
-    fields = _LISTED_FILE.split(_text(git.run("ls-tree", "-r", "-z", tree)))
-    modes, ids, paths = fields[1::4], fields[2::4], fields[3::4]
-    return dict(zip(paths, map(Blob._make, zip(paths, ids, modes, strict=True)), strict=True))
+    return records.read_files(_text(git.run("ls-tree", "-r", "-z", tree)))
 
 
 _remembered_files = lru_cache(maxsize=2)(_files)
 
 
 def failure_of(subcommand: str, stderr: bytes) -> GitError:
-    """Git may quote an address that holds a password. It says no in silence, and then those rules need not load."""
+    """Git's message may quote a password. Most of its refusals have no message, and do not load the redaction."""
     if message := _text(stderr).strip():
         from handlers.wiki.text.redaction import redact
 
@@ -201,26 +154,6 @@ def failure_of(subcommand: str, stderr: bytes) -> GitError:
 
 def _subcommand(arguments: Iterable[str]) -> str:
     return next((word for word in arguments if not word.startswith("-") and "=" not in word), "")
-
-
-def _commit(header: str) -> Commit:
-    about, _, message = header.partition("\x01")
-    numbers, author, *trailers = filter(None, about.split("\n"))
-    commit, authored_at, committed_at, *parents = numbers.split()
-    slugs = (slug.strip() for trailer in trailers for slug in trailer.split(","))
-    stray = len(_TRAILER_LINE.findall(message)) > len(trailers)
-    verified = list(filter(None, slugs))
-    return Commit(commit, tuple(parents), author[1:], int(authored_at), int(committed_at), message, verified, stray, [])
-
-
-def _entry(header: str, fields: Iterator[str]) -> Entry:
-    old_mode, new_mode, old_id, new_id, status = header[1:].split()
-    old_path = next(fields)
-    new_path = next(fields) if status[0] in "RC" else old_path
-    return Entry(
-        None if status[0] in "AC" else Blob(old_path, old_id, old_mode),
-        None if status == "D" else Blob(new_path, new_id, new_mode),
-    )
 
 
 def _next_blob(stream: IO[bytes], keep_bytes: int) -> bytes:
