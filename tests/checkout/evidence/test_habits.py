@@ -1,6 +1,8 @@
 """What earlier commits say about which pages are edited along with which code."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from handlers.checkout.evidence.passages import read_habits
 from handlers.checkout.git.repository import Git
@@ -57,3 +59,12 @@ def test_a_clone_without_the_history_shows_no_habit_and_fetches_nothing(shop, tm
     packs = set(clone.glob(".git/objects/pack/*"))
     assert together(clone, KEPT_UP) == together(clone, LEFT_ALONE) == 1
     assert set(clone.glob(".git/objects/pack/*")) == packs
+
+
+@given(st.lists(st.sampled_from(["\0", "\x01", "\n", "A", "M", "a.md", "jobs.py"]) | st.text(max_size=2)).map("".join))
+def test_any_log_gives_a_habit_within_bounds(log):
+    class Printing:
+        def ask(self, *_):
+            return log
+
+    assert 0.2 < read_habits(Printing(), "HEAD").edited_together("a.md", ["jobs.py"]) < 6

@@ -33,7 +33,7 @@ class HunkTerms:
     def terms(self) -> set[Term]:
         return self.changed.union(self.context)
 
-    @property
+    @cached_property
     def size(self) -> float:
         """A long hunk shares more terms by chance, so what it shares is divided by this."""
         return sqrt(sqrt(len(self.terms) + 50))
