@@ -358,6 +358,7 @@ def test_what_the_code_lost_is_found(repo, case):
         ("See `src/jobs.py`.", {}, ("src/jobs.py", None)),
         ("See `src/jobs.py:12`.", {"src/work.py": PURGE}, ("src/jobs.py", "src/work.py")),
         ("See src/jobs.py for more.", {"src/work.py": PURGE}, ("src/jobs.py", "src/work.py")),
+        ("See `src/jobs.py`.", {"tests/fixtures/jobs.py": PURGE}, ("src/jobs.py", None)),
         ("See `jobs.py`.", {"src/work.py": PURGE}, ("jobs.py", "work.py")),
         ("See [it](../src/jobs.py#L1).", {"lib/jobs.py": PURGE}, ("../src/jobs.py", "../lib/jobs.py")),
         ("See [it].\n\n[it]: ../src/jobs.py", {"lib/jobs.py": PURGE}, ("../src/jobs.py", "../lib/jobs.py")),
@@ -530,6 +531,14 @@ NO_FINDING = {
         {"a.go": 'dir := env.Get("TEMP_DIR")\n'},
         "Set `TASK_TEMP_DIR`.",
     ),
+    "a route of the site": ({"skills/a.py": PURGE}, {"skills/a.py": None}, "See [skills](/skills)."),
+    "a value in a sample": ({".env.example": "LOG_SIZE=5\n"}, {".env.example": "LOG_SIZE=8\n"}, "`LOG_SIZE` is 5."),
+    "an alias on a line of its own": (
+        {"a.rs": 'use clap;\n#[arg(long = "dry-run")]\n'},
+        {"a.rs": 'use clap;\n#[arg(\n    alias = "dry-run",\n)]\n'},
+        "Pass `--dry-run`.",
+    ),
+    "a name after word of its loss": ({"a.py": PURGE}, {"a.py": KEPT}, "`purge_old` is gone. Grep for `purge_old`."),
     "a name that moved": ({"a.py": PURGE}, {"a.py": KEPT, "b.py": PURGE}, "Call `purge_old`."),
     "a member whose class moved": ({"a.py": CARTS}, {"a.py": KEPT, "b.py": CARTS}, "See `Cart.total`."),
     "a member that moved to a base class": (

@@ -37,6 +37,7 @@ def test_the_headings_of_a_piece_of_work_mark_a_plan_in_any_folder(repo):
         "docs/guide.md": "# Guide\n\n## Scope\n\nCall `purge_old`.\n\n```\n# Goals\n# Risks\n```",
         "docs/design/queue.md": "# Queue\n\nCall `purge_old`.",
         "docs/design/purge.md": "# Purge\n\n## Non-goals\n\nCall `purge_old`.",
+        "docs/routing_analysis.md": "See `b.py:1`, `b.py:20` and `b.py:31`. Call `purge_old`.",
         "docs/v2/queue.md": "Call `purge_old`.",
         "docs/fixtures/sample.md": "Call `purge_old`.",
         "docs/button_plan.md": "*   [ ] One.\n*   [ ] Two.\n*   [ ] Call `purge_old`.",

@@ -88,13 +88,17 @@ def _unless_topic(text: str, judge: Judge, subject: Subject | QuotedPath) -> Ver
 
 
 def _in_block(block: Block, introduction: str, table_head: str, judge: Judge) -> Iterator[Quote]:
+    """Once a passage has said that something is gone, it may name it again."""
     settled: set[int] = set()
+    told_of: set[Subject | QuotedPath] = set()
     for mention in mentions(block.text):
         subject, start, end, group = mention
         if group in settled or not (verdict := judge(subject)):
             continue
         settled.add(group)
-        if is_about_today(block, start, end, introduction, table_head) and _is_stated(block, mention, verdict):
+        if not is_about_today(block, start, end, introduction, table_head):
+            told_of.add(subject)
+        elif subject not in told_of and _is_stated(block, mention, verdict):
             yield _quote(block.text, block.start, mention, verdict)
 
 

@@ -104,10 +104,15 @@ class LostPaths:
         is_foreign = belongs_to_others(path) and not belongs_to_others(quote.path)
         if is_partial and (is_foreign or (is_test(path) and _COMMON_NAME.fullmatch(quote.text))):
             return None
+        # A link such as `/guides` is a route of the documentation's site.
+        if quote.is_link and quote.text.startswith("/") and "." not in quote.name and "/" not in path:
+            return None
         if any(folder in self._opaque for folder in lineage(path)):
             return None
         places = {self._follow(path) for path in past[:10]}
         new = places.pop() if len(places) == 1 else None
+        # What became a test's data is no longer what the page pointed to.
+        new = None if new and is_test(new) and not is_test(path) else new
         step = self._deletions[path][0][0]
         return LostPath(path, step, new, new and _as_quoted(quote, _respell(quote.path, page, path, new)))
 

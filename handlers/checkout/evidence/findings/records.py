@@ -9,14 +9,14 @@ from handlers.wiki.pages.layout import Layout
 from handlers.wiki.text import frontmatter
 
 _RECORD_FOLDER = any_of(r"""
-    rfcs?; proposals?; proposed; investigations; work-items; slices; sprints; archived?[-_]\w+; upgrading
-    fixtures?; testdata; (?:__)?snapshots(?:__)?; version-v?\d[\d.x]*; docs?/v\d[\d.x]*
+    rfcs?; proposals?; proposed; investigations; work-items; slices; sprints; tickets; archived?[-_]\w+; upgrading
+    specs/\d{3}-[\w-]+; fixtures?; testdata; (?:__)?snapshots(?:__)?; version-v?\d[\d.x]*; docs?/v\d[\d.x]*
 """)
 _NAME_START = any_of(
     r"(?:issue|pr)-?\d; rfc[-_]; (?:pep|kep|[a-z]{1,3}ip)-\d; 20\d\d-; changelog[-_](?:next|unreleased)"
 )
 _NAME_END = any_of(
-    r"(?-i:PLAN|TASKS|TODO); (?:implementation|migration|refactor\w*)[-_]plan; [-_]investigation; /v\d[\d.]*"
+    r"(?-i:PLAN|TASKS|TODO); (?:implementation|migration|refactor\w*)[-_]plan; (?:[-_]|\b)investigation; /v\d[\d.]*"
 )
 _PLAN_OR_REPORT = re.compile(rf"(?i)-2\d[01]\d[0-3]\d-|(?:^|/)(?:{_RECORD_FOLDER}/|{_NAME_START})|{_NAME_END}\.\w+$")
 # It stands at the top of the text, as in "**Status:** Proposed".
@@ -52,23 +52,26 @@ _FOLDER_OF_WORK = re.compile(r"(?:^|/)(?:plans?|planning|adrs?|research|reports|
 _LONG_PAGE = 1_500
 _HEADING = re.compile(r"^```(?s:.*?)(?:^```|\Z)|^#{1,3} [\W\d]{0,12}(.{0,100})", re.MULTILINE)
 _TASK_OR_DATE = re.compile(r"[-*] {1,3}\[[ x]\]|20\d\d-\d\d-\d\d")
+# A page that points at many lines by number describes the code of one moment.
+_LINE_NUMBER = re.compile(r"\w\.[a-z]{1,5}:\d")
+_MANY = 3
 _ENOUGH_SIGNS = 3
 
 
 def is_plan_or_report(path: str, text: str, layout: Layout) -> bool:
-    """A page whose front matter cites code is meant to be kept true, whatever its name and headings are."""
+    """A page whose front matter cites code is meant to be kept true, whatever its headings are."""
     # The name of the wiki's own folder says nothing about one of its pages.
     path = f"docs/{path.removeprefix(layout.prefix)}" if layout.prefix and path.startswith(layout.prefix) else path
     body = frontmatter.body_of(text)
-    says_so = bool(_STATUS.search(body, 0, _TOP))
-    if not (says_so or _PLAN_OR_REPORT.search(path) or _reads_like_work(path.lower(), body.lower())):
+    is_marked = bool(_PLAN_OR_REPORT.search(path) or _STATUS.search(body, 0, _TOP))
+    if not is_marked and not _reads_like_work(path.lower(), body.lower()):
         return False
     try:
         document = frontmatter.read(text)
     except Invalid:
         return True
     is_overruled = document.text_of("textcitations").lower() == "true"
-    return not is_overruled and (says_so or not citing_entries(document, layout.source_keys))
+    return not is_overruled and (is_marked or not citing_entries(document, layout.source_keys))
 
 
 def _reads_like_work(path: str, body: str) -> bool:
@@ -78,5 +81,9 @@ def _reads_like_work(path: str, body: str) -> bool:
     headings = [title.rstrip("*: \r") for title in _HEADING.findall(body) if title]
     stages = {stage[0].split()[0] for title in headings if (stage := _STAGE_OF_WORK.match(title))}
     kinds = set(_KIND_OF_WORK.findall(" ".join([path, *headings[:1]])))
-    signs = len(stages) + len(kinds) + bool(kinds) + (len(_TASK_OR_DATE.findall(body)) >= (1 if stages else 3))
+    # The name counts twice.
+    signs = len(stages) + len(kinds) + bool(kinds)
+    if signs:
+        signs += len(_TASK_OR_DATE.findall(body)) >= (1 if stages else _MANY)
+        signs += len(_LINE_NUMBER.findall(body)) >= _MANY
     return signs >= _ENOUGH_SIGNS

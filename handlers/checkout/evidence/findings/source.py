@@ -91,6 +91,11 @@ def is_manifest(path: str) -> bool:
     return bool(_MANIFEST.search(path)) and not is_test(path)
 
 
+def is_sample_of_settings(path: str) -> bool:
+    """A file such as `.env.example` may list what a library reads, and values that are not the defaults."""
+    return path.rpartition("/")[2].startswith(".env")
+
+
 def belongs_to_others(path: str) -> bool:
     return bool(_OTHERS.search(path))
 

@@ -96,9 +96,10 @@ _WHOLE_TITLE = any_of(rf"""
     examples?; ejemplos?; background; history; historia; 示例; 例子; 历史; {_NOT_TODAY} ?(?:\w+ )?{_ANY_TOPIC}
     {_NOT_TODAY}
 """)
-_TITLE_START = any_of(
-    r"removed; rejected; proposal; previously; (?:migrating|upgrading) (?:from|to); (?:version |v)?\d+\.\d+\.\d+"
-)
+_TITLE_START = any_of(r"""
+    removed; rejected; proposal; previously; (?:migrating|upgrading) (?:from|to); upgrad(?:e|ing) (?:to )?v?\d
+    (?:version |v)?\d+\.\d+\.\d+
+""")
 _IN_TITLE = any_of(r"""
     change ?log; release notes; (?:version|revision|change) history; migration (?:guide|notes|from); \babsent\b
     breaking changes; \bto .* migration\W*$

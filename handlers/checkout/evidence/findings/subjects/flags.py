@@ -19,7 +19,7 @@ _CALLS_ANOTHER = re.compile(
     rf"""["'\s/](?:{OTHER_PROGRAMS}|npx|uvx)["']|["']\w[\w-]*["'], ["']$|subprocess|spawn|exec\w*[.(]"""
 )
 _PARSER = re.compile(
-    r"add_?argument|option|flag|\barg\b|argument|argv|\bopts?\b|\blong\b|\bcase\b|==|\bswitch|\bparse|\.on\(|Var[P(]",
+    r"add_?argument|option|flag|\barg\b|argument|argv|\bopts?\b|\blong\b|alias|\bcase\b|==|\bswitch|\bparse|\.on\(|Var[P(]",
     re.IGNORECASE,
 )
 _ADDS = re.compile(r"(?i)option|flag|long|name:|\barg\b|Var[P(]")

@@ -13,13 +13,11 @@ from handlers.checkout.evidence.findings.declarations import (
     is_local,
     is_whole_string,
 )
-from handlers.checkout.evidence.findings.source import Source, is_test, occurrences, words_in
+from handlers.checkout.evidence.findings.source import Source, is_sample_of_settings, is_test, occurrences, words_in
 from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.wiki.pages.assessment import FindingKind
 
 _SETTINGS_FILE = re.compile(r"\.(ya?ml|toml|json|ini|cfg|conf|properties)$|(^|/)\.env")
-# It may list the variables that a library reads.
-_SAMPLE_SETTINGS = re.compile(r"(^|/)\.env")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
 _READS_SETTING = re.compile(r"env|setting|config", re.IGNORECASE)
 _ADDS_COMMAND = re.compile(r"command|parser|\bUse:|\bname\b", re.IGNORECASE)
@@ -58,7 +56,7 @@ class Name(Subject):
         if is_whole_string(source, place, self.text) and not is_defined(source, place, self.text):
             return Ownership.DOUBTFUL if is_one_word and not _ADDS_COMMAND.search(before) else Ownership.LIKELY
         is_field = before.endswith(("self.", "this."))
-        if is_one_word or _SAMPLE_SETTINGS.search(source.path) or (is_inside_function(source, place) and not is_field):
+        if is_one_word or is_sample_of_settings(source.path) or (is_inside_function(source, place) and not is_field):
             return Ownership.LIKELY if _ENVIRONMENT.search(before) else Ownership.DOUBTFUL
         return Ownership.LIKELY if is_settings_file(source.path) or _ENVIRONMENT.search(before) else Ownership.PLAIN
 

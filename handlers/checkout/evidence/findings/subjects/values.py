@@ -12,6 +12,7 @@ from handlers.checkout.evidence.findings.source import (
     MANIFEST_MARK,
     Source,
     is_manifest,
+    is_sample_of_settings,
     is_test,
     occurrences,
     words_in,
@@ -96,6 +97,8 @@ class Value(Stated):
         return "value"
 
     def ownership(self, source: Source, place: int) -> Ownership:
+        if is_sample_of_settings(source.path):
+            return Ownership.DOUBTFUL
         return Ownership.PLAIN if self.name.isupper() else Ownership.LIKELY
 
     def values(self, source: Source) -> Iterator[tuple[int, str]]:
