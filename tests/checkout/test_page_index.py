@@ -67,3 +67,15 @@ def test_an_edit_or_a_deletion_changes_which_symbols_are_missing(repo):
     assert causes_after("other = 1") == ["no such symbol"]
     assert causes_after("total = 1") == []
     assert causes_after(None) == ["no such file"]
+
+
+def test_a_folder_that_the_text_names_flags_an_indexed_page_only_by_going(repo):
+    repo.commit({f"{WIKI}/cites.md": page_text(body="See `src/jobs/`."), "src/jobs/a.py": "a = 1", "src/b.py": ""})
+    repo.json("check", "--base", "HEAD")
+
+    def flagged_after(code):
+        repo.commit({"src/jobs/a.py": code})
+        return [page["slug"] for page in repo.json("check", "--base", "HEAD~")["pages"]]
+
+    assert flagged_after("a = 2") == []
+    assert flagged_after(None) == ["cites"]

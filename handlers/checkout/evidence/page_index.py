@@ -43,7 +43,7 @@ class Line(NamedTuple):
     # The last name in each path that the page cites or might cite, joined by slashes. A change to a file can matter
     # to the page only if its path holds one of these.
     names: str
-    # The files and folders that it cites, one on a line. It is None with a glob, which may come to match elsewhere.
+    # The files and folders that it watches, one on a line. It is None with a glob, which may come to match elsewhere.
     watched: str | None
     # The citations that name nothing, or that an edit of a file could leave naming nothing.
     doubtful: list[Doubtful]
@@ -163,8 +163,7 @@ class PageIndex:
 
 
 def _watched(file: PageFile, repository: str) -> str | None:
-    refs = {ref for source in file.sources for ref in (source.ref, *source.refs)}
-    patterns = {target.pattern for ref in refs for target in targets(ref, repository)}
+    patterns = {target.pattern for ref in file.refs for target in targets(ref, repository)}
     if any(fixed_part(pattern) != pattern or "\n" in pattern for pattern in patterns):
         return None
     return "\n".join(["", *sorted(patterns)])
