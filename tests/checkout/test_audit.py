@@ -49,7 +49,7 @@ def test_audit_reads_work_that_git_does_not_know_yet(jobs):
 def test_audit_says_which_pages_it_left_out(jobs):
     jobs.commit({"docs/rfcs/a.md": "Call `purge_old`."})
     assert jobs.json("audit")["left_out"] == ["docs/rfcs/a.md"]
-    assert "Left out as a plan or a report: 1 page." in jobs.run("audit").stdout
+    assert "Left out as a plan or a report: 1 page," in jobs.run("audit").stdout
 
 
 def test_audit_says_when_the_clone_is_shallow(jobs, tmp_path):

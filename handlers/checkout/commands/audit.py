@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from handlers.checkout.evidence.findings.records import is_plan_or_report
+from handlers.checkout.evidence.findings.plans import is_plan_or_report
 from handlers.checkout.evidence.findings.source import belongs_to_others
 from handlers.checkout.evidence.findings.today import find_today, history_warning
 from handlers.checkout.git.repository import Git

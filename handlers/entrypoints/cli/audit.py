@@ -37,5 +37,6 @@ def audit(paths: tuple[Path, ...], strict: bool, as_json: bool) -> None:
         total = f"\n{counted(len(report.findings), 'finding')} in {wrong:,} of {checked}."
         say(total if report.findings else f"No finding in {checked}.")
         if report.left_out:
-            say(f"Left out as a plan or a report: {counted(len(report.left_out), 'page')}. --json lists them.")
+            say(f"Left out as a plan or a report: {counted(len(report.left_out), 'page')}, which --json lists.")
+            say("To audit one, put `text_citations: true` in its front matter.")
     sys.exit(1 if strict and report.findings else 0)

@@ -55,6 +55,13 @@ def test_a_sentence_that_was_reworded_after_the_loss_tells_of_it(repo):
     assert audited(repo, pages) == list(since(repo, base)) == [PAGE]
 
 
+def test_a_sentence_that_only_grew_keeps_its_finding(repo):
+    base = repo.commit({"a.py": PURGE, PAGE: "`purge_old` runs every night."})
+    repo.commit({"a.py": "", PAGE: "`purge_old` runs every night at two, in each region.\n\n" + "a" * 100_000})
+
+    assert list(since(repo, base)) == [PAGE]
+
+
 def test_a_value_is_wrong_however_its_sentence_was_reworded(repo):
     base = repo.commit({"a.py": "LIMIT = 5\n", PAGE: "`LIMIT` is 5."})
     repo.commit({"a.py": "LIMIT = 8\n", PAGE: "A job gives up in the end, since `LIMIT` is 5."})
@@ -103,10 +110,10 @@ def test_a_page_that_moved_after_the_loss_keeps_its_finding(repo):
 def test_a_name_that_was_lost_long_ago_is_found_only_in_a_page_that_names_its_file(repo, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
     pages = {PAGE: "`purge_old` is in `jobs.py`.", "docs/other.md": "Call `purge_old`."}
-    repo.commit({"src/jobs.py": PURGE, **pages})
+    base = repo.commit({"src/jobs.py": PURGE, **pages})
     repo.commit({"src/jobs.py": ""})
     assert audited(repo, pages) == sorted(pages)
 
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-03-01T00:00:00Z")
     repo.commit({"b.py": ""})
-    assert audited(repo, pages) == [PAGE]
+    assert (audited(repo, pages), list(since(repo, base))) == ([PAGE], sorted(pages))

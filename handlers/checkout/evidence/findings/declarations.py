@@ -13,7 +13,8 @@ _KEYWORD = re.compile(
     r"(?:\b(?:def|defp|defn|defmodule|class|function\*?|func|fn|fun|sub|struct|enum|interface|trait|type"
     r"|typealias|protocol"
     r"|actor|record|object|module|mod|(?<!as )const|let(?: mut)?|var|val|static|define|message|rpc|macro_rules!"
-    r"|(?i:table|view|index|column|exists))\s+|\bfunc \([^()]*\) |\bdef self\.)[\"`$]?$"
+    r"|(?i:table|view|index|column|exists))\s+|\bfunc \([^()]*\) |\bdef self\."
+    r"|\b(?:attr_\w+|scope|has_many|has_one|belongs_to) (?::\w+, )*:)[\"`$]?$"
 )
 _SCOPE = re.compile(
     r"\b(?:impl|extension|for|namespace|package)(?:<[^<>]*>)? $|^func \(\w+ \*?$|^\s*\[+(?:[\w.-]+\.)?$"
@@ -108,6 +109,9 @@ def is_dependency(source: Source, place: int, name: str) -> bool:
 def is_whole_string(source: Source, place: int, text: str) -> bool:
     """Settings, commands and events are declared by a string that holds nothing else."""
     before, rest = source.around(place)
+    # A field's tag in Go, such as `yaml:"port,omitempty"`.
+    if source.path.endswith(".go") and re.search(r'[`" ]\w+:"$', before) and "`" in before:
+        return rest[len(text) :].startswith(('"', ","))
     mark = before[-1:]
     is_in_prose = any(before.count(other) % 2 for other in "\"'`" if other != mark) or _PROSE.match(before)
     return (

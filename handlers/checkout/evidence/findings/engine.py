@@ -90,9 +90,11 @@ class Engine:
 
     def _is_doubtful(self, proof: _Proof) -> bool:
         """Authors mend the quotes that matter, so of those that outlive a name by a month, many mean something else."""
+        if proof.verdict.kind in _NAMES and proof.verdict.new:
+            return False
         steps = self.history.steps
         latest = next((step for step in steps if step.commit), steps[0])
-        is_old = proof.verdict.kind in _NAMES and steps[proof.step].time < latest.time - _MONTH_S
+        is_old = self.is_audit and proof.verdict.kind in _NAMES and steps[proof.step].time < latest.time - _MONTH_S
         return is_old or proof.ownership == Ownership.DOUBTFUL
 
     def _proofs(self, quoted: Quoted) -> dict[str, _Proofs]:

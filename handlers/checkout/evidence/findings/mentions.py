@@ -7,11 +7,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from handlers.checkout.evidence.findings.paths import QuotedPath
+from handlers.checkout.evidence.findings.statements import values, versions
 from handlers.checkout.evidence.findings.subjects.flags import OTHER_PROGRAMS, Flag
-from handlers.checkout.evidence.findings.subjects.names import Member, Name, Qualified
+from handlers.checkout.evidence.findings.subjects.names import Member, Name, Qualified, is_distinctive
 from handlers.checkout.evidence.findings.subjects.routes import METHODS, Route, segments
 from handlers.checkout.evidence.findings.subjects.subject import Subject
-from handlers.checkout.evidence.findings.subjects.values import PRERELEASE, Value, Version, product_name
 from handlers.wiki.text.frontmatter import body_of
 
 MAX_QUOTE = 300
@@ -25,9 +25,6 @@ _QUOTED = re.compile(
 _LINK_DEFINITION = re.compile(rf"^ {{0,3}}\[[^\]^\n]{{1,200}}\]: +<?([^\s<>]{{1,{MAX_QUOTE}}}+)", re.MULTILINE)
 _CITED = re.compile(r"""[:,=\[-] {0,4}["']?((?=[\w@+-]*[./])[\w.@+/-]{3,300}+)(?=[#:"',\]}]|[ \r]*$)""", re.MULTILINE)
 _CITED_SYMBOL = re.compile(r"(?:#|::?)(?:\w++(?:\.|::))*+(?!L\d)([^\W\d]\w*+)")
-_STATES = re.compile(
-    r"(?i)\W{0,4}(?:(?:is|es|to|of|set|currently|为|是)\W{0,3}){0,3}|.*(?:default|defecto|默认).*", re.DOTALL
-)
 _ROUTE = re.compile(rf"(?:({METHODS}) +)?(/[\w{{}}<>:.*/\[\]-]*+)(?:\?\S*)?")
 _TOKEN = re.compile(r"[^\s=,;|\"'()]+")
 _PATH = re.compile(r"([\w.@+\[\]/-]+?)(?:(?:#|::?)(?:L?\d[\dL,:-]*|([\w.:]+))|(?<=/)\*[\w.*/]*)?")
@@ -42,22 +39,10 @@ _FILE_ENDING = re.compile(
     r"|ya?ml|toml|ini|xml|txt|mdx?"
     r"|log|lock|db|dll|exe|\w*proj|props|targets|sln|com|org)$"
 )
+_BEFORE_VALUE = re.compile(r" ?=|: ")
+_SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun) run ([a-z][\w:-]*+)(?![./])")
 _SELF = {"self", "this", "cls"}
 _SEPARATOR = re.compile(r"(\.|::|#|->)")
-_DISTINCTIVE = re.compile(r"[^\W_][_-]+[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^_")
-_SENTENCE_END = re.compile(r"[.!?;](?=\s)|[。！？；]|\n\s*(?:\n|[-*+|#]|\d+\. )")
-_LITERAL = re.compile(
-    r"""`["']?([^`"'\n]{1,80})["']?`|["“]([^"”\n]{1,80})["”]"""
-    r"|(?<![!-'+-<>-^`-z])(\d{1,3}(?:,\d{3})++|-?\d[\d_]*+(?:\.\d++)?+|[Tt]rue\b|[Ff]alse\b)(?![.-]\d)"
-)
-_OTHER_NAME = re.compile(r"`[A-Za-z_][\w.]*`|\b[A-Z]{2,}_[A-Z]")
-_BEFORE_VALUE = re.compile(r" ?=|: ")
-_INLINE_VALUE = re.compile(r"""\s*(?::[^=]{1,40})?[=:]\s*["']?([^"']+?)["']?;?""")
-_NUMBER = re.compile(rf"(?<![\d.A-UW-Za-uw-z_])\d{{1,4}}+(?:\.\d{{1,4}}+){{0,3}}+{PRERELEASE}(?![A-Za-z_%])")
-_PRODUCT = re.compile(
-    r"(?i)(?<![a-z0-9_@./-])([a-z@][a-z0-9_@./-]*+|versión|版本)[`*\s|:：(（]{0,6}+"
-    r"(?:(?:is|es|at|to|pinned|fixed|currently|version|versión|en|la|版本|为|是|号)[`*\s:]{0,3}+){0,4}[`^~>=v ]{0,5}$"
-)
 
 
 class Mention(NamedTuple):
@@ -82,10 +67,11 @@ def mentions(text: str, with_versions: bool = True) -> Iterator[Mention]:
                 subject = Qualified(subject.text, owner[1])
             yield Mention(subject, offset + start, offset + end, offset + group)
             if type(subject) in {Name, Qualified} and end == len(_BEFORE_VALUE.split(quoted[part])[0]):
-                yield from _values(subject.text, text, quoted, offset + end)
+                stated = values(subject.text, text, quoted, offset + end)
+                yield from (Mention(value, low, high, low) for value, low, high in stated)
     yield from link_definitions(text)
     if with_versions:
-        yield from _versions(text)
+        yield from (Mention(version, low, high, low) for version, low, high in versions(text))
 
 
 def link_definitions(text: str) -> Iterator[Mention]:
@@ -102,16 +88,6 @@ def citations(text: str) -> Iterator[Mention]:
             yield Mention(Name(symbol[1]), *symbol.span(1), symbol.start(1))
 
 
-def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
-    """Where the sentence that holds a stretch of text starts and ends. A table's row counts as one sentence."""
-    line = text.rfind("\n", max(start - 400, 0), start) + 1
-    if text.startswith("|", line) and start - line < 400:
-        return line, end + len(text[end : end + 400].partition("\n")[0])
-    earlier = [match.end() for match in _SENTENCE_END.finditer(text, max(start - 400, 0), start)]
-    later = _SENTENCE_END.search(text, end, end + 400)
-    return earlier[-1] if earlier else max(start - 400, 0), later.start() if later else min(end + 400, len(text))
-
-
 @lru_cache(maxsize=65_536)
 def in_code(span: str) -> tuple[Mention, ...]:
     """What one code span quotes."""
@@ -120,6 +96,7 @@ def in_code(span: str) -> tuple[Mention, ...]:
     flags = () if _OTHER_COMMAND.match(span) else _FLAG.finditer(span)
     is_module = _MODULE.fullmatch(span) and not _FILE_ENDING.search(span)
     return (
+        *(Mention(Member(run[1], "scripts"), *run.span(1), run.start(1)) for run in _SCRIPT.finditer(span)),
         *_paths(span),
         *(Mention(Flag(flag[0]), *flag.span(), flag.start()) for flag in flags),
         *_names(span),
@@ -154,48 +131,10 @@ def _names(span: str) -> Iterator[Mention]:
         end = match.end()
         for index in range(len(pieces) - 1, -1, -2):
             name, start = pieces[index], end - len(pieces[index])
-            if len(name) > 2 and (_DISTINCTIVE.search(name) or is_alone):
+            if len(name) > 2 and (is_distinctive(name) or is_alone):
                 owner = pieces[index - 2] if index else "self"
                 subject = Name(name) if owner in _SELF else Qualified(name, owner)
                 yield Mention(subject, match.start() if end == match.end() else start, end, match.start())
             end = start - len(pieces[index - 1])
         if len(pieces) > 2 and pieces[-3] not in _SELF:
             yield Mention(Member(pieces[-1], pieces[-3]), *match.span(), match.start())
-
-
-def _values(name: str, text: str, quoted: re.Match[str], name_end: int) -> Iterator[Mention]:
-    """The name paired with each literal of its sentence that no other name stands nearer to."""
-    if inline := _INLINE_VALUE.fullmatch(text, name_end, quoted.end(quoted.lastindex or 0)):
-        yield Mention(Value(inline[1], name), *inline.span(1), inline.start(1))
-        return
-    start, end = sentence_around(text, *quoted.span())
-    start, end = max(start, quoted.start() - 200), min(end, quoted.end() + 200)
-    seen: set[str] = set()
-    for literal in _LITERAL.finditer(text, quoted.end(), end):
-        part, between = literal.lastindex or 0, text[quoted.end() : literal.start()]
-        if _OTHER_NAME.search(between):
-            break
-        # Any span could be a string's value, so one counts only where the sentence ties it to the name.
-        is_tied = not seen and _STATES.fullmatch(between) and not between.startswith((",", "/"))
-        is_number = literal[part][-1].isdigit()
-        if literal[part] not in seen and (is_tied or name.isupper() or (is_number and _DISTINCTIVE.search(name))):
-            yield Mention(Value(literal[part], name), *literal.span(part), literal.start(part))
-        seen.add(literal[part])
-    before = list(_LITERAL.finditer(text, start, quoted.start()))
-    is_aside = text.endswith(("(", "（"), 0, quoted.start())
-    if before and (name.isupper() or _DISTINCTIVE.search(name)):
-        literal, part = before[-1], before[-1].lastindex or 0
-        if literal[part] not in seen and (is_aside or not _OTHER_NAME.search(text, start, literal.start())):
-            yield Mention(Value(literal[part], name), *literal.span(part), literal.start(part))
-
-
-def _versions(text: str) -> Iterator[Mention]:
-    for number in _NUMBER.finditer(text):
-        if product := _PRODUCT.search(text, max(number.start() - 60, 0), number.start()):
-            is_own = (
-                "." in number[0]
-                and not text.startswith(".x", number.end())
-                and re.search("(?i)versi[oó]n|版本", product[0])
-            )
-            for name in dict.fromkeys([product_name(product[1].rstrip("@")), *(["version"] if is_own else [])]):
-                yield Mention(Version(number[0], name), *number.span(), number.start())

@@ -10,8 +10,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from handlers.checkout.evidence.findings.mentions import sentence_around
 from handlers.checkout.evidence.findings.pages import Quote
+from handlers.checkout.evidence.findings.sentences import sentence_around
 from handlers.checkout.git.history import History
 from handlers.checkout.git.repository import Blob, Git
 from handlers.wiki import limits
@@ -22,8 +22,10 @@ _YEAR_S = 365 * 24 * 3600
 _EDITS_OF_A_KEPT_PAGE = 3
 # Mending one word makes two new pairs of neighbours, so more than that is a new wording.
 _NEW_PAIRS_OF_A_REWORDING = 3
-_QUOTED = re.compile(r"`[^`\n]*`|\]\([^()]*\)|\S*[\d/_]\S*", re.ASCII)
-_WORD = re.compile(r"[^\W\d]{2,}|[^\W\d]")
+# A sentence that only grew keeps so many characters on each side of the quote.
+_NEAR = 12
+_NOT_PROSE = re.compile(r"`[^`\n]{0,300}+`|\]\([^()]{0,300}+\)|(?<!\S)(?=[^\s\d/_]*+[\d/_])\S++", re.ASCII)
+_PROSE_WORD = re.compile(r"[^\W\d]{2,}|[^\W\d]")
 
 
 class Claim(NamedTuple):
@@ -87,19 +89,21 @@ def _versions(history: History, claim: Claim) -> _Versions:
 
 def _is_reworded(quote: Quote, text: str, earlier: str) -> bool:
     """Tells whether someone rewrote the sentence and kept the quote. Other quotes and numbers in it may change."""
-    # A number can be true or false, however the sentence is put.
-    if quote.verdict.kind == "value":
+    # An old value, or the old name without the new, is wrong however the sentence is put.
+    if quote.verdict.new and quote.verdict.kind not in {"path", "version"}:
         return False
     lines = re.split(r"\r\n?|\n", text)
     above = "\n".join([*lines[max(quote.line - 5, 0) : quote.line - 1], ""])
     passage, place = above + "\n".join(lines[quote.line - 1 : quote.line + 4]), len(above) + quote.column
-    sentence = passage[slice(*sentence_around(passage, place, place + len(quote.text)))]
-    return sentence not in earlier and len(_pairs(sentence) - _pairs(earlier)) >= _NEW_PAIRS_OF_A_REWORDING
+    start, end = sentence_around(passage, place, place + len(quote.text))
+    if passage[max(place - _NEAR, start) : min(place + len(quote.text) + _NEAR, end)].strip() in earlier:
+        return False
+    return len(_pairs(passage[start:end]) - _pairs(earlier)) >= _NEW_PAIRS_OF_A_REWORDING
 
 
 @lru_cache(maxsize=4)
 def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(_WORD.findall(_QUOTED.sub(" ", text).lower())))
+    return set(pairwise(_PROSE_WORD.findall(_NOT_PROSE.sub(" ", text).lower())))
 
 
 def _long_kept(history: History, claim: Claim) -> bool:

@@ -6,8 +6,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from handlers.checkout.evidence.findings.mentions import Mention, citations, link_definitions, mentions, sentence_around
+from handlers.checkout.evidence.findings.mentions import Mention, citations, link_definitions, mentions
 from handlers.checkout.evidence.findings.paths import QuotedPath
+from handlers.checkout.evidence.findings.sentences import sentence_around
 from handlers.checkout.evidence.findings.subjects.subject import Subject
 from handlers.checkout.evidence.findings.subjects.values import Stated, Value, Version
 from handlers.checkout.evidence.findings.verdicts import Verdict
@@ -27,7 +28,7 @@ _STATES_DEFAULT = re.compile(r"(?i)default|defecto|predeterminad|默认|缺省|�
 # Here § stands for the name.
 _CHOOSES_VALUE = re.compile(
     r"(?i)(?<!we )\b(?:set|sets|setting|pass|passing|use|export|raise|lower|if|when|unless|pon|usa|configura|si|cuando)"
-    r" (?:the |el |la )?`?[\w.]*§`? ?(?:=|to|is(?: \w+ly)?|a|en|es)? ?\W{0,2}$"
+    r" (?:the |el |la )?`?[\w.]*§`? ?(?:=|to|is(?: \w+ly)?|a|en|es)? ?[^\w(]{0,2}$"
     r"|(?:将|把|可以?|如果|当)\W*§\W*(?:设置?为|为)\W*$"
 )
 # A page's stamp, such as "Version: 1.2", and the version of a licence are no claims about the project's version.

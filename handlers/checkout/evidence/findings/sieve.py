@@ -12,7 +12,7 @@ from handlers.wiki.citations.paths import lineage, normal_path
 # Past this many, searching a page for each word or version costs more than reading all of its quotes.
 _MAX_SEARCHES = 50
 _FLAG = re.compile(rb"--(\w[\w-]*)")
-_CODE_SPAN = re.compile(rb"`[^`\n]*+`|\]\([^)\n]*+|<code>[^<]{0,300}+|--[\w-]++| /[\w/{}:-]++")
+_QUOTE = re.compile(rb"`[^`\n]*+`|\]\([^)\n]*+|<code>[^<]{0,300}+|--[\w-]++| /[\w/{}:-]++")
 _CALL = re.compile(rb"\b\w++\(\)")
 # No sentence goes on past a blank line, or into the next item of a list or row of a table.
 _BREAK = re.compile(rb"\n(?=[ \t]*+(?:\r?\n|[-*+] |\|))")
@@ -59,5 +59,5 @@ class Sieve:
         if not (present := words_among(page, self._words)):
             return flags
         plain = present & self._plain and self._plain & words_in(page)
-        quotes = _CODE_SPAN.findall(page) + (_CALL.findall(page) if b"()" in page else [])
+        quotes = _QUOTE.findall(page) + (_CALL.findall(page) if b"()" in page else [])
         return flags | plain | (present & words_in(b" ".join(quotes)))

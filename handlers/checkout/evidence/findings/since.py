@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from handlers.checkout.evidence.findings.changes import Changes
 from handlers.checkout.evidence.findings.mentions import mentions
-from handlers.checkout.evidence.findings.records import is_plan_or_report
+from handlers.checkout.evidence.findings.plans import is_plan_or_report
 from handlers.checkout.evidence.findings.source import own_code
 from handlers.checkout.git.history import History
 from handlers.checkout.git.repository import Git

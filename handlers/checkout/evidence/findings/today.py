@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from handlers.checkout.evidence.findings.engine import Engine, as_findings
 from handlers.checkout.evidence.findings.mentions import citations, mentions
 from handlers.checkout.evidence.findings.pages import Quote
-from handlers.checkout.evidence.findings.records import is_plan_or_report
+from handlers.checkout.evidence.findings.plans import is_plan_or_report
 from handlers.checkout.evidence.findings.sieve import Sieve
 from handlers.checkout.git.history import History
 from handlers.checkout.git.repository import Git

@@ -120,8 +120,8 @@ def on_value(
         return Verdict(kind, commit, *place, subject.text, None, subject.name)
     if kind == "value" and plain_value(value) == plain_value(subject.text):
         return None
-    is_plain = bool(re.fullmatch(r"[^`|*\n]+", value))
-    return Verdict(kind, commit, *place, subject.text, _like(subject.text, value), subject.name, is_plain)
+    is_certain = subject.is_tied and bool(re.fullmatch(r"[^`|*\n]+", value))
+    return Verdict(kind, commit, *place, subject.text, _like(subject.text, value), subject.name, is_certain)
 
 
 def _like(stated: str, value: str) -> str:

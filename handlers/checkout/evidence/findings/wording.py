@@ -7,8 +7,8 @@ While a sentence is read, each of its code spans is the character §.
 import re
 from functools import lru_cache
 
-from handlers.checkout.evidence.findings.mentions import sentence_around
 from handlers.checkout.evidence.findings.phrases import any_of
+from handlers.checkout.evidence.findings.sentences import sentence_around
 from handlers.wiki.text.blocks import Block
 
 _CHANGED = any_of("""
@@ -22,8 +22,9 @@ _PAST_OR_ABSENT = any_of(rf"""
     (?:was|were|been|got|we|since|later) (?:\w+ly |also |later |since )?{_CHANGED}
     (?<!is )(?<!are )(?:renamed|replaced) (?:to|from|by|with); superseded; (?:removed|dropped|retired) in (?:v?\d|§)
     (?:before|until|prior to|up to) (?:version|release|v?\d+\.\d+|20\d\d|the (?:\w+ )?(?:rewrite|refactor|migration))
-    (?:older|earlier|previous|old) (?:versions?|releases?|builds?); (?:does|do|did)(?: not|n't) (?:yet )?exist
-    (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* 20\d\d; shipped; migrated from
+    (?:older|earlier|previous|old) (?:versions?|releases?|builds?)(?! of (?:each|a|every) )
+    (?:does|do|did)(?: not|n't) (?:yet )?exist
+    (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* 20\d\d; (?:was|were|we) shipped; shipped in; migrated from
     20\d\d-\d\d-\d\d; not yet; will be {_CHANGED}; hypothetical; imagine; suppose; made-up; fictional
     say (?:that )?(?:you|we); you (?:could|might) (?:write|name|call|add|define|have); for (?:example|instance)\W*$
     ya no; antes se; anteriormente; antiguamente; solía\w*; se llamaba; no existen?; existía; había
@@ -47,9 +48,9 @@ _ANYWHERE = re.compile(
 # A condition, or a clause that describes another noun, says nothing of the quote: "§ drops rows that were deleted".
 _ABOUT_SOMETHING_ELSE = re.compile(
     r"(?i)(?:\b(?:if|when|unless|whether|once|si|cuando)\b"
-    r"|(?<![§,]) (?:that|which|who|que) (?=is|are|was|were|ha[sv]|do|no |ya |se |fue))[^§,|:()]*+(?!§)"
+    r"|(?<![§,]) (?:that|which|who|que) (?=is|are|will|was|were|ha[sv]|do|no |ya |se |fue))[^§,|:()]*+(?!§)"
     r"|(?<=\w) (?:that|which|who) (?:is|are|were|have)\b[^§,|:()]*? (?:is|are) "
-    r"|(?:不再|以前|之前|已经?被?[删移]除|已废弃|不存在)[^§，|]{0,6}的(?! ?§|版本)"
+    r"|如果[^§，|]{0,20}，|(?:不再|以前|之前|已经?被?[删移]除|已废弃|不存在)[^§，|]{0,6}的(?! ?§|版本)"
 )
 # These bear on the quotes that follow them in the clause.
 _EXAMPLE_OR_BAN = any_of(r"""
@@ -61,15 +62,15 @@ _EXAMPLE_OR_BAN = any_of(r"""
 _EARLIER = re.compile(rf"(?i)\b{_EXAMPLE_OR_BAN}(?!\w)|例如|比如|譬如|举例|示例|例えば")
 _NEXT_CLAUSE = re.compile(r"\b(?:so|but|because|pero|porque|así que)\b")
 # These bear only on the next quote, or list of quotes. So do the words that ask the reader to make or name a thing.
-_DENIES = any_of("""
-    no; not; nor; never; without; instead of; rather than; unlike
+_DENIES = any_of(r"""
+    no; not; nor; never; (?<=\w )without; instead of; rather than; unlike
     previous; former; old; older; legacy; removed; deleted; retired
     remove; delete; drop; replace; rename; rejects?; replaces; replaced; replacing
     was; were; had; avoid; sin; ni; nunca; en (?:lugar|vez) de; antigu[oa]s?; viej[oa]s?
 """)
 _JUST_BEFORE = re.compile(
     rf"(?i)(?:\b{_DENIES}(?: (?!by|in|from|with|via|to|when|if|until|por|en|con)[\w'’-]+)?(?: an?| the| any| el| la)?"
-    r"|\breplac(?:es|ed|ing) the(?: \w+){2,3}|\b(?:create|save (?:it )?as|like|your(?: own)?|bad:)(?: an?)?"
+    r"|\breplac(?:es|ed|ing) the(?: \w+){2,3}|\b(?:create|save (?:it )?as|like|your own|bad:)(?: an?)?"
     r"|没有|旧的?|而不是|而非|取代了?|不要使用)[\s*_\[]*(?:§(?:,| or|, or| and|, and| o| ni|/) *)*$"
 )
 _WENT = any_of(r"""
@@ -97,12 +98,12 @@ _WHOLE_TITLE = any_of(rf"""
     {_NOT_TODAY}
 """)
 _TITLE_START = any_of(r"""
-    removed; rejected; proposal; previously; (?:migrating|upgrading) (?:from|to); upgrad(?:e|ing) (?:to )?v?\d
-    (?:version |v)?\d+\.\d+\.\d+
+    removed; proposal; previously; (?:migrating|upgrading) (?:from|to); upgrad(?:e|ing) (?:to )?v?\d
+    (?:version |v)\d+\.\d+\.\d+; \d+\.\d+\.\d+(?!\.? [^\W\d])
 """)
 _IN_TITLE = any_of(r"""
-    change ?log; release notes; (?:version|revision|change) history; migration (?:guide|notes|from); \babsent\b
-    breaking changes; \bto .* migration\W*$
+    change ?log(?! [a-z]); release notes; (?:version|revision|change) history; migration (?:guide|notes|from)
+    \babsent\b; breaking changes; \bto .* migration\W*$
     alternatives; roadmap; non-goals; historial de cambios; 20\d\d-\d\d-\d\d; (?-i:\bDONE\b)
     [(\[✅] ?(?:removed|deprecated|legacy|obsolete|historical|done|completed?|fixed|resolved)\W*$
     更新日志; 变更记录; 已废弃; 已移除; 已删除; 迁移指南
@@ -110,7 +111,7 @@ _IN_TITLE = any_of(r"""
 _TITLE = re.compile(rf"(?i)^[\W\d]*{_WHOLE_TITLE}\W*$|^\W*{_TITLE_START}\b|{_IN_TITLE}")
 _IF_IT_EXISTS = re.compile(r"(?i)\b(?:if|whether) $")
 _DONE = re.compile(r"^\s*[-*] \[[xX]\]|\*\*DONE\*\*")
-_CODE_SPAN = re.compile(r"`[^`]*`|\]\([^()]*\)")
+_SPAN_OR_LINK = re.compile(r"`[^`]*`|\]\([^()]*\)")
 
 
 def is_about_today(block: Block, start: int, end: int, introduction: str, table_head: str) -> bool:
@@ -118,10 +119,10 @@ def is_about_today(block: Block, start: int, end: int, introduction: str, table_
     text = _masked(block.text)
     low, high = sentence_around(text, start, end)
     before, after = _flat(text[low:start].rstrip("§")), _flat(text[end:high].lstrip("§"))
-    introduction = _flat(_CODE_SPAN.sub("§", introduction))
+    introduction = _flat(_SPAN_OR_LINK.sub("§", introduction))
     column = table_head.lstrip("| ").split("|")[text[:start].lstrip("| ").count("|") :][:1]
     return not (
-        any(_TITLE.search(_CODE_SPAN.sub("§", title[:200]).strip()) for title in (*block.headings, *column))
+        any(_TITLE.search(_SPAN_OR_LINK.sub("§", title[:200]).strip()) for title in (*block.headings, *column))
         or _ANYWHERE.search(_ABOUT_SOMETHING_ELSE.sub(" ", f"{before}§{after}"))
         or _ANYWHERE.search(introduction)
         or _EARLIER.search(_NEXT_CLAUSE.split(f"{introduction} {before}")[-1])
@@ -136,7 +137,7 @@ def is_about_today(block: Block, start: int, end: int, introduction: str, table_
 @lru_cache(maxsize=1)
 def _masked(text: str) -> str:
     """The text without its code spans and the full stops of its abbreviations. Nothing in it changes place."""
-    masked = _CODE_SPAN.sub(lambda span: "§" * len(span[0]), text)
+    masked = _SPAN_OR_LINK.sub(lambda span: "§" * len(span[0]), text)
     return re.sub(r"(?i)\b(e\.g|i\.e|p\. ej|z\. b)\.", r"\1 ", masked)
 
 

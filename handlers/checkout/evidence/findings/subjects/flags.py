@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from handlers.checkout.evidence.findings.declarations import is_defined, is_whole_string
-from handlers.checkout.evidence.findings.source import Source, is_test, occurrences, words_in
+from handlers.checkout.evidence.findings.source import LINE_READ, Source, is_test, occurrences, words_in
 from handlers.checkout.evidence.findings.subjects.subject import Subject
 from handlers.wiki.pages.assessment import FindingKind
 
@@ -23,6 +23,7 @@ _PARSER = re.compile(
     re.IGNORECASE,
 )
 _ADDS = re.compile(r"(?i)option|flag|long|name:|\barg\b|Var[P(]")
+_MARKS_OPTION = re.compile(r"\b(?:Option|Flag|long)\b|: bool")
 _DERIVES_FLAGS = {b"typer", b"clap", b"structopt", b"ArgumentParser", b"Commander", b"cyclopts", b"kong", b"fire"}
 _READS_FLAGS = _DERIVES_FLAGS | {b"flag", b"flags", b"Flags", b"flaggy", b"yargs", b"argv", b"parseArgs", b"Option"}
 
@@ -66,7 +67,9 @@ class Flag(Subject):
             bare = self.text[2:]
             is_derived = not rest.startswith((f'{bare}"', f"{bare}'"))
             is_option = (
-                re.search(r"\b(?:Option|Flag|long)\b|: bool", before + rest) if is_derived else _ADDS.search(before)
+                _MARKS_OPTION.search(_attribute_above(source, place) + before + rest)
+                if is_derived
+                else _ADDS.search(before)
             )
             return bool(is_option) and (not self.text.startswith("--no-") or rest.lower().startswith("no"))
         if re.fullmatch(r"[\s|\w-]*", before) and re.match(r"[\w|=*-]+\)", rest):
@@ -87,3 +90,9 @@ class Flag(Subject):
             elif derives and rest[len(name) :].startswith((":", "=", " ")) and is_defined(source, place, name):
                 # A parameter that names its own flag derives none.
                 yield from [] if re.search(r"""["']--\w""", rest) else [place]
+
+
+def _attribute_above(source: Source, place: int) -> str:
+    """The line above, if it is an attribute such as `#[arg(long)]` or `@Option`."""
+    above = source.code[max(place - LINE_READ, 0) : place].split("\n")[-2:-1]
+    return "".join(line for line in above if line.lstrip().startswith(("#[", "@")))

@@ -19,6 +19,7 @@ from handlers.wiki.pages.assessment import FindingKind
 
 _SETTINGS_FILE = re.compile(r"\.(ya?ml|toml|json|ini|cfg|conf|properties)$|(^|/)\.env")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
+_DISTINCTIVE = re.compile(r"[^\W_][_-]+[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^_")
 _READS_SETTING = re.compile(r"env|setting|config", re.IGNORECASE)
 _ADDS_COMMAND = re.compile(r"command|parser|\bUse:|\bname\b", re.IGNORECASE)
 _ENVIRONMENT = re.compile(r"(?:\benv\.|\$\{?|\bname: |\bENV |\bARG )$")
@@ -32,6 +33,11 @@ def is_settings_file(path: str) -> bool:
 
 def words_of(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
+
+
+def is_distinctive(name: str) -> bool:
+    """Tells whether its spelling shows it to be a name from code, as with `max_rows` or `maxRows`."""
+    return bool(_DISTINCTIVE.search(name))
 
 
 def is_common_word(name: str) -> bool:
@@ -56,9 +62,11 @@ class Name(Subject):
         if is_whole_string(source, place, self.text) and not is_defined(source, place, self.text):
             return Ownership.DOUBTFUL if is_one_word and not _ADDS_COMMAND.search(before) else Ownership.LIKELY
         is_field = before.endswith(("self.", "this."))
+        if self._is_read_from_environment(source, place):
+            return Ownership.LIKELY
         if is_one_word or is_sample_of_settings(source.path) or (is_inside_function(source, place) and not is_field):
-            return Ownership.LIKELY if _ENVIRONMENT.search(before) else Ownership.DOUBTFUL
-        return Ownership.LIKELY if is_settings_file(source.path) or _ENVIRONMENT.search(before) else Ownership.PLAIN
+            return Ownership.DOUBTFUL
+        return Ownership.LIKELY if is_settings_file(source.path) else Ownership.PLAIN
 
     def is_declared(self, source: Source, place: int) -> bool:
         before, _ = source.around(place)
@@ -70,7 +78,7 @@ class Name(Subject):
             return not is_data and (self.text.isupper() or not is_local(source, place))
         if is_test(source.path):
             return False
-        if self.text.isupper() and _ENVIRONMENT.search(before):
+        if self._is_read_from_environment(source, place):
             return True
         # In a settings file the keys are declared, and the strings are mere values.
         if is_settings_file(source.path) or not is_whole_string(source, place, self.text):
@@ -79,6 +87,12 @@ class Name(Subject):
         return not is_common_word(self.text.lower() if self.text.isupper() else self.text) or bool(
             _READS_SETTING.search(before) or _ADDS_COMMAND.search(before)
         )
+
+    def _is_read_from_environment(self, source: Source, place: int) -> bool:
+        """Java also reads a dotted key so, as in `${server.port}`."""
+        before, rest = source.around(place)
+        is_read = _ENVIRONMENT.search(before) or "} = process.env" in rest
+        return bool(is_read) and (self.text.isupper() or ("." in self.text and before.endswith('"${')))
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,11 @@ from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subj
 from handlers.wiki.pages.assessment import FindingKind
 
 _LITERAL = r"""-?\d[\d_]*+(?:\.\d++)?|"[^"\\\n]{0,200}+"|'[^'\\\n]{0,200}+'|[Tt]rue|[Ff]alse"""
-_EQUALS = r"(?: ?:[^=\n]{1,60}=| [\w.]+ =| *+(?::=|[=:,]|\|\||\?\?)| ) *+"
+_EQUALS = r"(?::-| ?:[^=\n]{1,60}=| [\w.]+ =| *+(?::=|[=:,]|\|\||\?\?)| ) *+"
 # Of durations only seconds are read, so that a change of unit is never taken for a change of number.
 _WRAPPER = r"(?:(?:\w++|[\w.:]+(?:[sS]econds|_secs))\((?:default=|seconds=)?)?"
 # A removed line still has its comment.
-_VALUE_END = r"(?:[fFdLmu]| ?\* ?time\.Second)?[ \t]*+(?:[;,)}#]|as const|/[/*]|$)"
+_VALUE_END = r"(?:[fFdLmu]|\.freeze| ?\* ?time\.Second)?[ \t]*+(?:[;,)}#]|as const|/[/*]|$)"
 _ASSIGNMENT = re.compile(rf"""["']?{_EQUALS}{_WRAPPER}({_LITERAL}){_VALUE_END}""", re.MULTILINE)
 _BARE_ASSIGNMENT = re.compile(r" *+[:=] *+([\w./:-]++) *+(?:#|$)", re.MULTILINE)
 PRERELEASE = r"(?:-(?:alpha|beta|rc|pre|dev|nightly|canary|next)\w*+(?:\.\w++)*+)?"
@@ -65,6 +65,8 @@ class Stated(Subject):
     """The page's statement that `name` is `text`."""
 
     name: str
+    # The sentence ties the two together, as in "is 5". A number that only stands near the name is never replaced.
+    is_tied: bool = True
 
     @property
     def name_words(self) -> set[bytes]:
@@ -117,6 +119,8 @@ class Value(Stated):
     def _is_default(self, source: Source, place: int) -> bool:
         """Tells whether the name is read from the environment here, so that the value after it is its default."""
         before, _ = source.around(place)
+        if before.endswith("${"):
+            return True
         return "env" in before.lower() and (before.endswith("env.") or is_whole_string(source, place, self.name))
 
 

@@ -8,17 +8,15 @@ from handlers.wiki.citations.entries import citing_entries
 from handlers.wiki.pages.layout import Layout
 from handlers.wiki.text import frontmatter
 
-_RECORD_FOLDER = any_of(r"""
-    rfcs?; proposals?; proposed; investigations; work-items; slices; sprints; tickets; archived?[-_]\w+; upgrading
-    specs/\d{3}-[\w-]+; fixtures?; testdata; (?:__)?snapshots(?:__)?; version-v?\d[\d.x]*; docs?/v\d[\d.x]*
+_PLAN_FOLDER = any_of(r"""
+    rfcs?; [a-z]{1,3}[ei]ps(?=/\w+-\d); proposals?; proposed; investigations; work-items; slices; sprints
+    archived?[-_]\w+; specs/\d{3}-[\w-]+; version-v?\d[\d.x]*
 """)
-_NAME_START = any_of(
-    r"(?:issue|pr)-?\d; rfc[-_]; (?:pep|kep|[a-z]{1,3}ip)-\d; 20\d\d-; changelog[-_](?:next|unreleased)"
-)
-_NAME_END = any_of(
-    r"(?-i:PLAN|TASKS|TODO); (?:implementation|migration|refactor\w*)[-_]plan; (?:[-_]|\b)investigation; /v\d[\d.]*"
-)
-_PLAN_OR_REPORT = re.compile(rf"(?i)-2\d[01]\d[0-3]\d-|(?:^|/)(?:{_RECORD_FOLDER}/|{_NAME_START})|{_NAME_END}\.\w+$")
+_NAME_START = any_of(r"(?:issue|pr|slice)-?\d; rfc[-_]; 20\d\d-; changelog[-_](?:next|unreleased)")
+_NAME_END = any_of(r"(?-i:PLAN|TASKS|TODO); (?:implementation|migration|refactor\w*)[-_]plan; (?:_|\b)investigation")
+_PLAN_OR_REPORT = re.compile(rf"(?i)-2\d[01]\d[0-3]\d-|(?:^|/)(?:{_PLAN_FOLDER}/|{_NAME_START})|{_NAME_END}\.\w+$")
+# These hold the data of tests, or tell of one release.
+_FROZEN = re.compile(r"(?:^|/)(?:fixtures?|testdata|__snapshots__|upgrading|docs?/v\d[\d.x]*)/|/v\d+\.[\d.]*\.\w+$")
 # It stands at the top of the text, as in "**Status:** Proposed".
 _STATUS = re.compile(
     r"(?im)^[^\w\n]{0,6}(?:Implementation )?(?-i:Status)\W{1,8}"
@@ -48,14 +46,15 @@ _STAGE_OF_WORK = re.compile(
     """)
 )
 # A feature may be called so too, but seldom has a folder of long pages.
-_FOLDER_OF_WORK = re.compile(r"(?:^|/)(?:plans?|planning|adrs?|research|reports|audits|reviews|bugs)/")
+_FOLDER_OF_WORK = re.compile(r"(?:^|/)(?:plans?|planning|adrs?|research|reports|audits|reviews|bugs|tickets)/")
 _LONG_PAGE = 1_500
 _HEADING = re.compile(r"^```(?s:.*?)(?:^```|\Z)|^#{1,3} [\W\d]{0,12}(.{0,100})", re.MULTILINE)
 _TASK_OR_DATE = re.compile(r"[-*] {1,3}\[[ x]\]|20\d\d-\d\d-\d\d")
 # A page that points at many lines by number describes the code of one moment.
 _LINE_NUMBER = re.compile(r"\w\.[a-z]{1,5}:\d")
 _MANY = 3
-_ENOUGH_SIGNS = 3
+_STAGES_WITH_A_NAME = 2
+_SIGNS_WITHOUT_A_NAME = 4
 
 
 def is_plan_or_report(path: str, text: str, layout: Layout) -> bool:
@@ -76,14 +75,16 @@ def is_plan_or_report(path: str, text: str, layout: Layout) -> bool:
 
 def _reads_like_work(path: str, body: str) -> bool:
     """Tells whether the page's name and headings are those of one piece of work, such as a design or a review."""
-    if len(body) > _LONG_PAGE and _FOLDER_OF_WORK.search(path):
+    if _FROZEN.search(path) or (len(body) > _LONG_PAGE and _FOLDER_OF_WORK.search(path)):
         return True
     headings = [title.rstrip("*: \r") for title in _HEADING.findall(body) if title]
     stages = {stage[0].split()[0] for title in headings if (stage := _STAGE_OF_WORK.match(title))}
-    kinds = set(_KIND_OF_WORK.findall(" ".join([path, *headings[:1]])))
-    # The name counts twice.
-    signs = len(stages) + len(kinds) + bool(kinds)
-    if signs:
-        signs += len(_TASK_OR_DATE.findall(body)) >= (1 if stages else _MANY)
-        signs += len(_LINE_NUMBER.findall(body)) >= _MANY
-    return signs >= _ENOUGH_SIGNS
+    is_named_so = any(map(_KIND_OF_WORK.search, [path, *headings[:1]]))
+    if not stages and not is_named_so:
+        return False
+    has_tasks = len(_TASK_OR_DATE.findall(body)) >= (1 if stages else _MANY)
+    has_line_numbers = len(_LINE_NUMBER.findall(body)) >= _MANY
+    if is_named_so:
+        is_filed_so = _KIND_OF_WORK.search(path.rpartition("/")[0])
+        return len(stages) >= (1 if is_filed_so else _STAGES_WITH_A_NAME) or has_tasks or has_line_numbers
+    return len(stages) + has_tasks + has_line_numbers >= _SIGNS_WITHOUT_A_NAME

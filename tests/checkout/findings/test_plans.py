@@ -5,7 +5,7 @@ from handlers.checkout.git.repository import Git
 from handlers.wiki.pages.layout import Layout
 from tests.checkout.findings.support import PURGE, since
 
-DESIGN = "# Tidying\n\n## Problem\n\n## Goals\n\n## Rollout\n\nCall `purge_old`."
+DESIGN = "# Tidying\n\n## Problem\n\n## Goals\n\n## Risks\n\n## Rollout\n\nCall `purge_old`."
 
 
 def with_findings(repo, pages):
@@ -36,7 +36,7 @@ def test_the_headings_of_a_piece_of_work_mark_a_plan_in_any_folder(repo):
         "docs/tidying.md": DESIGN,
         "docs/guide.md": "# Guide\n\n## Scope\n\nCall `purge_old`.\n\n```\n# Goals\n# Risks\n```",
         "docs/design/queue.md": "# Queue\n\nCall `purge_old`.",
-        "docs/design/purge.md": "# Purge\n\n## Non-goals\n\nCall `purge_old`.",
+        "docs/design/purge.md": "# Purge\n\n## Goals\n\n## Non-goals\n\nCall `purge_old`.",
         "docs/routing_analysis.md": "See `b.py:1`, `b.py:20` and `b.py:31`. Call `purge_old`.",
         "docs/v2/queue.md": "Call `purge_old`.",
         "docs/fixtures/sample.md": "Call `purge_old`.",
@@ -45,6 +45,21 @@ def test_the_headings_of_a_piece_of_work_mark_a_plan_in_any_folder(repo):
     }
 
     assert with_findings(repo, pages) == ["docs/design/queue.md", "docs/guide.md"]
+
+
+def test_a_feature_that_is_named_like_a_piece_of_work_is_no_plan(repo):
+    titles = {
+        "report": "# Reports",
+        "task-status": "# Task status",
+        "system-design": "# Design\n\n## Goals",
+        "deploy": "# Deploying\n\n## Target hosts\n\n## Rollout\n\n## Verification",
+        "tickets/api": "# The API",
+        "zip-64": "# Large files",
+        "api/v1": "# The API",
+    }
+    pages = {f"docs/{name}.md": f"{title}\n\nCall `purge_old`." for name, title in titles.items()}
+
+    assert with_findings(repo, pages) == sorted(pages)
 
 
 def test_front_matter_can_say_that_such_a_page_is_kept_true(repo):
