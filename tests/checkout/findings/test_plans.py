@@ -41,7 +41,7 @@ def test_the_headings_of_a_piece_of_work_mark_a_plan_in_any_folder(repo):
         "docs/v2/queue.md": "Call `purge_old`.",
         "docs/fixtures/sample.md": "Call `purge_old`.",
         "docs/button_plan.md": "*   [ ] One.\n*   [ ] Two.\n*   [ ] Call `purge_old`.",
-        "docs/research/long.md": "Call `purge_old`.\n\n" + "More text. " * 200,
+        "docs/ai-plans/long.md": "Call `purge_old`.\n\n" + "More text. " * 200,
     }
 
     assert with_findings(repo, pages) == ["docs/design/queue.md", "docs/guide.md"]

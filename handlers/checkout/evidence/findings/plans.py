@@ -46,7 +46,7 @@ _STAGE_OF_WORK = re.compile(
     """)
 )
 # A feature may be called so too, but seldom has a folder of long pages.
-_FOLDER_OF_WORK = re.compile(r"(?:^|/)(?:plans?|planning|adrs?|research|reports|audits|reviews|bugs|tickets)/")
+_FOLDER_OF_WORK = re.compile(r"(?<![a-z])(?:plans?|planning|adrs?|research|reports|audits|reviews|bugs|tickets)/")
 _LONG_PAGE = 1_500
 _HEADING = re.compile(r"^```(?s:.*?)(?:^```|\Z)|^#{1,3} [\W\d]{0,12}(.{0,100})", re.MULTILINE)
 _TASK_OR_DATE = re.compile(r"[-*] {1,3}\[[ x]\]|20\d\d-\d\d-\d\d")
