@@ -30,6 +30,8 @@ def question(seed):
 
 
 def command_line(repo, pages):
+    # Otherwise git packs these large commits in the background, while the first commands are timed.
+    repo.git("config", "gc.autoDetach", "false")
     repo.commit({file["path"]: file["content"] for file in wikis.files(pages)})
     repo.commit({wikis.code_path(number): wikis.code(0) for number in range(pages)})
     yield "`ingest`, first", seconds(repo.json, "ingest", "--strict") * 1000
