@@ -32,6 +32,7 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.redaction
 	$(if $(DATA),$(BIN)/python -m benchmarks.real_input $(DATA))
 	$(if $(CLONES),$(BIN)/python -m benchmarks.flags_history $(CLONES))
+	$(if $(CLONES),$(BIN)/python -m benchmarks.real_commands $(CLONES)/*)
 	$(if $(and $(DATA),$(CLONES)),$(BIN)/python -m benchmarks.pathspecs $(DATA) $(CLONES))
 
 requirements: .venv/installed
@@ -41,6 +42,7 @@ requirements: .venv/installed
 .venv/runnable: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q handlers
 	touch $@
 
 .venv/installed: .venv/runnable

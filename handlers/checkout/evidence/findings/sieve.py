@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from handlers.checkout.evidence.findings.source import Source, words_among, words_in
 from handlers.checkout.evidence.findings.subjects.values import pins
@@ -12,8 +13,8 @@ from handlers.wiki.citations.paths import lineage, normal_path
 # Past this many, searching a page for each word or version costs more than reading all of its quotes.
 _MAX_SEARCHES = 50
 _FLAG = re.compile(rb"--(\w[\w-]*)")
-_QUOTE = re.compile(rb"`[^`\n]*+`|\]\([^)\n]*+|<code>[^<]{0,300}+|--[\w-]++| /[\w/{}:-]++")
-_CALL = re.compile(rb"\b\w++\(\)")
+# Each starts with fixed text, which makes it much quicker to find than if they were one pattern.
+_QUOTES = [re.compile(one) for one in (rb"`[^`\n]*+`", rb"\]\([^)\n]*+", rb"<code>[^<]{0,300}+", rb" /[\w/{}:-]++")]
 # No sentence goes on past a blank line, or into the next item of a list or row of a table.
 _BREAK = re.compile(rb"\n(?=[ \t]*+(?:\r?\n|[-*+] |\|))")
 
@@ -55,9 +56,10 @@ class Sieve:
         return b"\n\n".join(part for part in _BREAK.split(page) if any(map(part.lower().__contains__, clues)))
 
     def _quoted_words(self, page: bytes) -> set[bytes]:
-        flags = {flag for flag in _FLAG.findall(page) if flag.replace(b"-", b"") in self._flags}
+        flags = _FLAG.findall(page)
+        found = {flag for flag in flags if flag.replace(b"-", b"").lower() in self._flags}
         if not (present := words_among(page, self._words)):
-            return flags
-        plain = present & self._plain and self._plain & words_in(page)
-        quotes = _QUOTE.findall(page) + (_CALL.findall(page) if b"()" in page else [])
-        return flags | plain | (present & words_in(b" ".join(quotes)))
+            return found
+        found |= present & self._plain
+        found |= present & words_in(b" ".join(chain(flags, *(pattern.findall(page) for pattern in _QUOTES))))
+        return found | {word for word in present - found if word + b"()" in page} if b"()" in page else found
