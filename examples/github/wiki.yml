@@ -11,6 +11,7 @@ permissions:
   contents: read
 
 env:
+  # Changes under these prefixes flag nothing. List your own, or remove this to use `exclude` from bibwiki.toml.
   WIKI_EXCLUDE: |
     .github/scripts/bib_
     harness/
