@@ -45,7 +45,8 @@ def map_in_forks(work: Callable[[T], R], items: Sequence[T], least: int) -> list
 def start_early(work: Callable[[], R]) -> Callable[[], R]:
     """Starts `work` on another core, and returns the function that waits for its result, which must be picklable.
 
-    If that cannot be done, or the work fails there, the function does the work itself. So it must change nothing.
+    If that cannot be done, or the work fails there, the function does the work itself. So it must be safe to
+    repeat.
     """
     if not _can_fork() or _cores() < 2:
         return work
@@ -63,6 +64,8 @@ def start_early(work: Callable[[], R]) -> Callable[[], R]:
         except (EOFError, OSError):
             return work()
         finally:
+            # After Ctrl-C, nobody reads the result that the worker may be trying to send.
+            process.terminate()
             process.join()
 
     try:

@@ -76,3 +76,25 @@ def test_early_work_gives_its_result_or_its_failure(tmp_path):
 
     assert done.stdout.split() == ["True", "here", "True", "[]"]
     assert done.stderr.count("ZeroDivisionError") == 1
+
+
+INTERRUPTED = """
+import os, signal, time
+from handlers.checkout.parallel import start_early
+
+def long_result():
+    time.sleep(0.5)
+    os.kill(os.getppid(), signal.SIGINT)
+    time.sleep(0.5)
+    return "x" * 10_000_000
+
+os.cpu_count = lambda: 2
+signal.signal(signal.SIGINT, signal.default_int_handler)
+start_early(long_result)()
+"""
+
+
+def test_ctrl_c_ends_a_command_whose_early_work_has_a_long_result():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED], capture_output=True, text=True, timeout=120)
+
+    assert "KeyboardInterrupt" in done.stderr

@@ -28,7 +28,6 @@ class GitError(Failure):
 class Git:
     def __init__(self, folder: Path = Path()) -> None:
         self.root = folder
-        self._commits_seen: set[str] = set()
         top = self.ask("rev-parse", "--show-toplevel")
         if top is None:
             raise GitError("this needs a git checkout that git trusts; run it inside your repository")
@@ -63,11 +62,7 @@ class Git:
             return None
 
     def commit(self, revision: str) -> str | None:
-        if revision in self._commits_seen:
-            return revision
-        if found := self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"):
-            self._commits_seen.add(found)
-        return found
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
     def head(self) -> str:
         if commit := self.commit("HEAD"):
