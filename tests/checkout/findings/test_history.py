@@ -1,5 +1,6 @@
 """Findings over several commits, and what becomes of them afterwards."""
 
+from handlers.checkout.evidence.findings import search
 from handlers.checkout.evidence.findings.moves import moved_symbols
 from handlers.checkout.evidence.findings.recheck import still_true
 from handlers.checkout.evidence.findings.today import find_today
@@ -105,3 +106,11 @@ def test_code_that_became_a_submodule_only_moved(repo):
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{base},modules/lib")
     repo.git("commit", "--message", "Use a submodule")
     assert since(repo, base) == {}
+
+
+def test_a_search_that_two_cores_share_misses_only_what_both_halves_lack(repo, monkeypatch):
+    monkeypatch.setattr(search, "_WORTH_SHARING", 0)
+    before = {"a.py": PURGE + "def first_one(): pass\ndef second_one(): pass\nLIMIT = 5\n"}
+    after = {"a.py": "def first_one(): pass\n", "b.py": "def second_one(): pass\nLIMIT = 8\n"}
+    found = findings_after(repo, before, after, "`purge_old`, `first_one`, `second_one`.\n\n`LIMIT` is 5.")
+    assert [(one.quote, one.replacement) for one in found] == [("purge_old", None), ("5", "8")]

@@ -619,6 +619,7 @@ NO_FINDING = {
     "a range": ({"a.py": "LIMIT = 5\n"}, {"a.py": "LIMIT = 8\n"}, "`LIMIT` must be between 1 and 5."),
     "a choice": ({"a.py": "DEBUG = True\n"}, {"a.py": "DEBUG = False\n"}, "`DEBUG` can be `True` or `false`."),
     "a fact about a release": ({"go.mod": "go 1.21\n"}, {"go.mod": "go 1.23\n"}, "Go 1.21 lacks iterators."),
+    "any file in a command": ({"setup.py": PURGE}, {"setup.py": None}, "Explain a file: `cat setup.py | llm`."),
     "a name that moved": ({"a.py": PURGE}, {"a.py": KEPT, "b.py": PURGE}, "Call `purge_old`."),
     "a member whose class moved": ({"a.py": CARTS}, {"a.py": KEPT, "b.py": CARTS}, "See `Cart.total`."),
     "a member that moved to a base class": (

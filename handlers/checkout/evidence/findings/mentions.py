@@ -115,6 +115,9 @@ def _in_link(destination: str) -> list[Mention]:
 def _paths(span: str) -> Iterator[Mention]:
     for token in _TOKEN.finditer(span):
         if (path := _PATH.fullmatch(token[0])) and re.search(r"\w/|\.[A-Za-z]\w*$|^[A-Z]\w+file$", path[1]):
+            # A bare name in a command, as in `cat setup.py`, stands for any file.
+            if "/" not in path[1] and span[: token.start()].endswith(" "):
+                continue
             yield Mention(QuotedPath(path[1]), token.start(), token.start() + path.end(1), token.start())
             for name in _names(path[2] or ""):
                 offset = token.start() + path.start(2)

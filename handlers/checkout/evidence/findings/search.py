@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,10 +14,13 @@ from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subj
 from handlers.checkout.evidence.findings.subjects.values import Stated
 from handlers.checkout.git.history import History, Removal
 from handlers.checkout.git.repository import Blob, Git
+from handlers.checkout.parallel import map_in_forks
 
 # How many of the latest removals that mention a subject are examined.
 _MAX_REMOVALS = 12
 _MAX_UNTRACKED = 1_000
+# Files times subjects.
+_WORTH_SHARING = 500_000
 
 
 Removed = list[tuple[Removal, Source]]
@@ -89,9 +93,24 @@ def once_stated(subjects: Collection[Subject], removed: Removed) -> set[Subject]
 
 
 def search_code(git: Git, subjects: Collection[Subject], files: Collection[Blob]) -> Today:
+    """A long search is shared between two cores."""
+    if not subjects:
+        return Today(set())
+    git.fetch_missing({blob.id for blob in files if blob.is_file})
+    ordered = sorted(files, key=lambda blob: is_test(blob.path))
+    is_long = len(ordered) * len(subjects) > _WORTH_SHARING
+    first, *others = map_in_forks(
+        partial(_search, git, subjects), [ordered[::2], ordered[1::2]] if is_long else [ordered], 1
+    )
+    for other in others:
+        first.missing &= other.missing
+        first.words |= other.words
+    return first
+
+
+def _search(git: Git, subjects: Collection[Subject], files: list[Blob]) -> Today:
     index, today = Index(subjects), Today(set(subjects))
-    git.fetch_missing({blob.id for blob in files if blob.is_file} if subjects else ())
-    for _, source in read_sources(git, sorted(files, key=lambda blob: is_test(blob.path)) if subjects else ()):
+    for _, source in read_sources(git, files):
         today.words[source.path] = words = source.words_among(index.words)
         for subject in index.among(words):
             if subject.is_in(source):
