@@ -41,6 +41,7 @@ def files(pages, seed=0):
 
 
 def load(call, pages):
-    waiting = list(files(pages))
+    # In order of their paths, as `ingest` sends them.
+    waiting = sorted(files(pages), key=lambda file: file["path"])
     for start in range(0, pages, 500):
         assert not call("wiki_sync", files=waiting[start : start + 500])["problems"]

@@ -122,6 +122,7 @@ class FirestoreStore:
 
     def find(self, *queries: Query) -> list[Document]:
         def run(part: Query) -> list[Document]:
+            # The query that flags pages runs in a snapshot, and it may match every page.
             is_long = self._read_time or not (part.limit or part.filters)
             with self._db.call(_LONG_READ_S if is_long else _CALL_S) as options:
                 return list(map(_document, self._query(part).stream(read_time=self._read_time, **options)))

@@ -52,6 +52,12 @@ def test_audit_says_which_pages_it_left_out(jobs):
     assert "Left out as a plan or a report: 1 page," in jobs.run("audit").stdout
 
 
+def test_audit_says_when_the_wiki_has_no_page_and_strict_fails_on_none_at_all(repo):
+    repo.commit({"bibwiki.toml": 'pages = ["doc"]\n'})
+    done = repo.run("audit", "--strict")
+    assert (done.returncode, "no page is under doc" in done.stderr) == (1, True)
+
+
 def test_audit_says_when_the_clone_is_shallow(jobs, tmp_path):
     done = Checkout(tmp_path / "shallow", jobs.settings, jobs.root, "--depth=1").run("audit")
     assert (done.returncode, done.stdout, "--unshallow" in done.stderr) == (0, "No finding in 2 pages.\n", True)

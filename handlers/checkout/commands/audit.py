@@ -12,7 +12,7 @@ from handlers.checkout.evidence.findings.today import find_today, history_warnin
 from handlers.checkout.git.repository import Git
 from handlers.errors import Invalid
 from handlers.wiki import limits
-from handlers.wiki.pages.layout import ENDINGS, Layout
+from handlers.wiki.pages.layout import DEFAULT_FOLDER, ENDINGS, Layout
 
 
 @dataclass
@@ -29,7 +29,8 @@ def audit(git: Git, layout: Layout, exclude: tuple[str, ...], paths: Sequence[Pa
     """Checks the working tree. With no `paths` it reads the wiki, or all tracked Markdown if there is none."""
     git.head()
     report = Audit(warnings=list(filter(None, [history_warning(git)])))
-    pages = read_pages(git, _named_pages(git, paths) if paths else _default_pages(git, layout), report.warnings)
+    names = _named_pages(git, paths) if paths else _default_pages(git, layout, report.warnings)
+    pages = read_pages(git, names, report.warnings)
     report.pages_checked = len(pages)
     report.left_out = [path for path, text in pages.items() if is_plan_or_report(path, text, layout)]
     found = find_today(git, layout, exclude, pages, git.working_tree()) if len(pages) > len(report.left_out) else {}
@@ -56,10 +57,13 @@ def read_pages(git: Git, paths: Sequence[str], warnings: list[str]) -> dict[str,
     return pages
 
 
-def _default_pages(git: Git, layout: Layout) -> list[str]:
+def _default_pages(git: Git, layout: Layout, warnings: list[str]) -> list[str]:
     tracked = _listed(git, "--cached")
-    markdown = [path for path in tracked if path.lower().endswith(ENDINGS) and not belongs_to_others(path)]
-    return [path for path in tracked if layout.holds(path)] or markdown
+    if wiki := [path for path in tracked if layout.holds(path)]:
+        return wiki
+    if layout.wiki_dir != DEFAULT_FOLDER:
+        warnings.append(f"no page is under {layout.wiki_dir}, so all tracked Markdown is read; is WIKI_DIR right?")
+    return [path for path in tracked if path.lower().endswith(ENDINGS) and not belongs_to_others(path)]
 
 
 def _named_pages(git: Git, paths: Sequence[Path]) -> list[str]:

@@ -31,10 +31,6 @@ def find_in(push: Push, extra: Mapping[str, str]) -> dict[str, list[Finding]]:
     return find_since(push.git, push.layout, push.exclude, push.base, push.head, push.tip, extra)
 
 
-def new_findings(push: Push, watched: Mapping[str, WatchedPage], extra: Mapping[str, str]) -> NewFindings:
-    return split_by_trailers(push, watched, find_in(push, extra))
-
-
 def split_by_trailers(
     push: Push, watched: Mapping[str, WatchedPage], found: Mapping[str, list[Finding]]
 ) -> NewFindings:

@@ -17,7 +17,7 @@ from handlers.entrypoints.cli.session import json_option, settings_for
     type=click.Path(path_type=Path),
     help="Files or folders. Default: the wiki, or else all tracked Markdown.",
 )
-@click.option("--strict", is_flag=True, help="Exit 1 if there is a finding.")
+@click.option("--strict", is_flag=True, help="Exit 1 if there is a finding, or no page.")
 @json_option
 def audit(paths: tuple[Path, ...], strict: bool, as_json: bool) -> None:
     """List what pages quote that the code had and has no more. It needs no store and no setup."""
@@ -39,4 +39,4 @@ def audit(paths: tuple[Path, ...], strict: bool, as_json: bool) -> None:
         if report.left_out:
             say(f"Left out as a plan or a report: {counted(len(report.left_out), 'page')}, which --json lists.")
             say("To audit one, put `text_citations: true` in its front matter.")
-    sys.exit(1 if strict and report.findings else 0)
+    sys.exit(1 if strict and (report.findings or not report.pages_checked) else 0)

@@ -15,7 +15,10 @@ from handlers.wiki.pages.layout import Layout
 @url_option
 @json_option
 def init(url: str | None, as_json: bool) -> None:
-    """Find the docs, list them in bibwiki.toml, and start watching them."""
+    """Find the docs, and start watching them.
+
+    It lists them in bibwiki.toml.
+    """
     from handlers.checkout.commands.ingest import ingest
     from handlers.operations.pages import ListRequest
 
@@ -47,6 +50,8 @@ def init(url: str | None, as_json: bool) -> None:
     say(f"Watching {pages - unwatched:,} of {counted(pages, 'page')}.", "green")
     steps = {
         f"git add {config.FILE_NAME}": is_new and "commit it, so that CI and your team use the same settings",
+        "bibwiki list --pending": outcome.page_slugs
+        and f"read the {counted(len(outcome.page_slugs), 'page')} already flagged",
         "bibwiki list --unwatched": unwatched and f"see why nothing can flag the other {unwatched:,}",
         "bibwiki check --base HEAD": "see which pages your uncommitted changes would flag",
         "bibwiki ingest": "flag pages for new commits; `bibwiki review` then shows them",

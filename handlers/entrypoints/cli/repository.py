@@ -96,7 +96,10 @@ def check(
 @url_option
 @json_option
 def fix(url: str | None, as_json: bool) -> None:
-    """Make the certain replacements in pages: moved files, renamed names, changed values. It prints trailers."""
+    """Make the certain replacements in pages.
+
+    Those are for moved files, renamed names and changed values. It prints the trailers to commit.
+    """
     from handlers.checkout.commands.fix import fix
 
     settings = settings_for(url)

@@ -14,7 +14,10 @@ from handlers.entrypoints.cli.session import json_option, url_option, wiki_to_re
 @url_option
 @json_option
 def search(words: tuple[str, ...], limit: int, offset: int, url: str | None, as_json: bool) -> None:
-    """Search the pages, best first, and print the passage of each that matches best."""
+    """Search the pages.
+
+    The best come first, each with the passage that matches best.
+    """
     from handlers.operations.search import SearchRequest
 
     reply = wiki_to_read(url).search(SearchRequest(query=" ".join(words), limit=limit, offset=offset))

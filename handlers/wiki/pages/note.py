@@ -29,6 +29,11 @@ class Evidence:
     since: str | None = None
     commits: tuple[str, ...] = ()
 
+    @property
+    def is_cited_by_name(self) -> bool:
+        """Whether the citation spells the file out, where a folder or a glob would only cover it."""
+        return self.path in self.ref
+
 
 @dataclass(frozen=True)
 class Note:

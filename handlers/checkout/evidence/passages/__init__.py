@@ -95,7 +95,7 @@ class Ranker:
 
 def _raised(page_score: float, evidence: Sequence[Evidence]) -> float:
     """A changed cited symbol, or a deleted cited file, is at the foot of the high scores even if no word matches."""
-    if any(item.symbols or (item.kind == "deleted" and item.path in item.ref) for item in evidence):
+    if any(item.symbols or (item.kind == "deleted" and item.is_cited_by_name) for item in evidence):
         return max(page_score, round(HIGH_SCORE + page_score / 100, 4))
     return page_score
 

@@ -101,7 +101,7 @@ class Comparison:
 
 def _is_gone(item: Evidence) -> bool:
     """Says whether the citation names a file that is no longer there."""
-    return (item.kind == "deleted" or item.renamed_to is not None) and item.path in item.ref
+    return (item.kind == "deleted" or item.renamed_to is not None) and item.is_cited_by_name
 
 
 @lru_cache(maxsize=256)
