@@ -28,7 +28,7 @@ _PRODUCT = re.compile(
 _NOT_THE_VALUE = re.compile(
     r"(?i)\b(?:step|section|line|item|paso|between|entre|can be|may be|puede ser)\b[^,|]{0,20}$"
 )
-_LEADS_TO_VALUE = re.compile(r"(?i)[^,]{0,40}\b(?:at|to|of|is|equals|vale|es|en|de|a)\W{1,3}")
+_LEADS_TO_VALUE = re.compile(r"(?i)(?:, (?:which|que) )?[^,]{0,40}\b(?:at|to|of|is|equals|vale|es|en|de|a)\W{1,3}")
 _ABOUT_THE_RELEASE = re.compile(r"`? (?:lacks|has no|does not|doesn't|cannot|added|introduced|dropped|removed)\b")
 _IS_A_SUBJECT = re.compile(r"`? (?!(?:or|and|for|with|to|as|on|in|is (?:required|needed|used)|[yo]|para)\b)[a-z]")
 
