@@ -13,7 +13,7 @@ from handlers.checkout.evidence.findings.paths import LostPath, LostPaths, Quote
 from handlers.checkout.evidence.findings.search import (
     Removed,
     Today,
-    once_stated,
+    once_removed,
     search_code,
     search_history,
     search_untracked,
@@ -101,7 +101,7 @@ class Engine:
         """For each page, those of its quotes that the code had and has no more."""
         lost_paths = self._lost_paths(quoted)
         subjects = {one for quotes in quoted.values() for one in quotes if isinstance(one, Subject)}
-        subjects = once_stated(subjects, self.removed) if subjects else subjects
+        subjects = once_removed(subjects, self.removed) if subjects else subjects
         spelled = {quote: Name(quote.text.strip("./")) for _, quote in lost_paths if not quote.is_link}
         today = search_code(self.git, subjects | set(spelled.values()), self._code)
         unwritten = {quote for quote, name in spelled.items() if name in today.missing}

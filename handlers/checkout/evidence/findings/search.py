@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from handlers.checkout.evidence.findings.source import MAX_BYTES, Source, is_code, is_test, read_sources
+from handlers.checkout.evidence.findings.subjects.names import Member
 from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.checkout.evidence.findings.subjects.values import Stated
 from handlers.checkout.git.history import History, Removal
@@ -80,10 +81,13 @@ class Loss(NamedTuple):
     ownership: Ownership
 
 
-def once_stated(subjects: Collection[Subject], removed: Removed) -> set[Subject]:
-    """Drops the values and versions that no removed line had. Most are numbers that only stand near a name."""
-    kept = {subject for subject in subjects if not isinstance(subject, Stated)}
-    index = Index(set(subjects) - kept)
+def once_removed(subjects: Collection[Subject], removed: Removed) -> set[Subject]:
+    """Drops those that no removed line had, since it takes a search of all the code to find that one is missing."""
+    members = {subject for subject in subjects if isinstance(subject, Member)}
+    # A member and its owner seldom leave in the same lines.
+    words = set().union(*(lines.words for _, lines in removed)) if members else set()
+    kept: set[Subject] = {member for member in members if not words.isdisjoint(*member.spellings)}
+    index = Index(set(subjects) - members)
     for _, lines in removed if index.words else ():
         for subject in index.among(lines.words):
             if subject.may_be_in(lines):

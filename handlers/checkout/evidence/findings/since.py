@@ -24,7 +24,7 @@ def find_since(
     changes, history = Changes(git, entries, own_code(exclude), files), History(git, head, tip, base)
     # A page that is new in this range may quote something that came and went within it.
     written = {new.path for _, new in entries if new and layout.holds(new.path)}
-    written = written if written and len(history.steps) > 1 else set()
+    written = written if written and sum(bool(step.entries or step.added) for step in history.steps) > 1 else set()
     if not changes.sieve and not written:
         return {}
     blobs = [blob for path, blob in files.items() if layout.holds(path) and blob.is_file]
