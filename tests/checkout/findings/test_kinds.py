@@ -344,6 +344,17 @@ EDITS = {
         "It tries 5 times (`MaxTries`).",
         ("5", "value", "8"),
     ),
+    "a value after which": ("a.py", "LIMIT = 5\n", "5", "8", "It has `LIMIT`, which is 5.", ("5", "value", "8")),
+    "Java's version": ("pom.xml", "<java.version>17</java.version>\n", "17", "21", "Java 17", ("17", "version", "21")),
+    "a target of make": ("Makefile", "ship:\n\tx\nb:\n", "ship:\n\tx\n", "", "`make ship`", ("ship", "name", None)),
+    "a script without run": (
+        "package.json",
+        '{\n  "scripts": {\n    "test:e2e": "x",\n    "a": "b"\n  }\n}\n',
+        '    "test:e2e": "x",\n',
+        "",
+        "Run `pnpm test:e2e`.",
+        ("test:e2e", "setting", None),
+    ),
     "a value in a span": (
         "a.rs",
         "const LIMIT: u32 = 5;\n",
@@ -411,6 +422,15 @@ EDITS = {
         ("1.2.0", "version", "1.3.0"),
     ),
 }
+
+
+@pytest.mark.parametrize(
+    ("path", "route"),
+    [("a.ts", "@Get('export')"), ("A.cs", '[HttpGet("export")]'), ("config/routes.rb", "get 'export', to: 'a#b'")],
+)
+def test_a_route_may_be_declared_without_a_slash(repo, path, route):
+    found = findings_after(repo, {path: f"  {route}\n  rest\n"}, {path: "  rest\n"}, "Call `GET /users/export`.")
+    assert [(finding.quote, finding.kind) for finding in found] == [("/users/export", "route")]
 
 
 @pytest.mark.parametrize("case", EDITS)
@@ -673,6 +693,17 @@ NO_FINDING = {
     ),
     "a file's name after a move": ({"a/jobs.py": PURGE}, {"a/jobs.py": None, "b/jobs.py": PURGE}, "See `jobs.py`."),
     "a link to another project": ({"a/b.py": PURGE}, {"a/b.py": None}, "[It](https://example.com/a/b.py)"),
+    "a variable that is now derived": (
+        {"a.py": 'size = os.environ["POOL_SIZE"]\n'},
+        {"a.py": "class Settings(BaseSettings):\n    pool_size: int = 4\n"},
+        "Set `POOL_SIZE`.",
+    ),
+    "a key that is read, and is no route": ({"a.py": 'row.get("export")\n'}, {"a.py": KEPT}, "Call `GET /export`."),
+    "a task that moved": (
+        {"Makefile": "deploy:\n\techo\n"},
+        {"Makefile": "include more.mk\n", "more.mk": "deploy:\n\techo\n"},
+        "Run `make deploy`.",
+    ),
 }
 
 

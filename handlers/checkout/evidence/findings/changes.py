@@ -31,7 +31,7 @@ class Changes:
         self._edits = [(old, new, _removed_lines(old, new)) for old, new in pairs]
         words = {word for _, new, removed in self._edits for word in _lost_words(removed, new)}
         gone = [old.path for old, new in entries if old and (not new or new.path != old.path)]
-        self.sieve = Sieve(words, (removed for _, _, removed in self._edits), gone, files)
+        self.sieve = Sieve(words, [removed for _, _, removed in self._edits], gone, files)
 
     def lost(self, quoted: Iterable[Subject | QuotedPath]) -> set[Subject | QuotedPath]:
         """Those that some file declared and no longer has, and the paths that share a name with one that went."""

@@ -5,6 +5,7 @@ A name that the code only ever used belongs to another project, and says nothing
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from handlers.checkout.evidence.findings.source import LINE_READ, Source, is_manifest, occurrences
@@ -132,8 +133,13 @@ def parents(source: Source, place: int) -> Iterator[str]:
             yield line
 
 
-def blocks_of(source: Source, owner: str) -> Iterator[range]:
+@lru_cache(maxsize=64)
+def blocks_of(source: Source, owner: str) -> tuple[range, ...]:
     """The stretches of code that belong to a type, object, section or module of this name."""
+    return tuple(_blocks_of(source, owner))
+
+
+def _blocks_of(source: Source, owner: str) -> Iterator[range]:
     code = source.code
     if owner in re.split(r"[/.+]", source.path)[-3:]:
         yield range(len(code))

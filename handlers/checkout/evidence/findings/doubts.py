@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from handlers.checkout.evidence.findings.search import Loss, search_code
-from handlers.checkout.evidence.findings.subjects.names import Name, is_settings_file, words_of
+from handlers.checkout.evidence.findings.subjects.names import Name, SettingsField, is_settings_file, words_of
 from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.checkout.git.history import History
 from handlers.checkout.git.repository import Blob, Git, GitError
@@ -13,7 +13,7 @@ from handlers.wiki.citations.paths import lineage
 def still_derived(git: Git, losses: Mapping[Subject, Loss], code: Collection[Blob]) -> set[Subject]:
     """The lost keys that a library may still derive, as it derives `file-type` from `FileType`."""
     respelled = {
-        subject: set(map(Name, _other_spellings(subject.text, is_settings_file(source.path))))
+        subject: _other_spellings(subject.text, is_settings_file(source.path))
         for subject, (_, source, _, ownership) in losses.items()
         if isinstance(subject, Name) and ownership < Ownership.PLAIN
     }
@@ -21,7 +21,7 @@ def still_derived(git: Git, losses: Mapping[Subject, Loss], code: Collection[Blo
     return {subject for subject, names in respelled.items() if not names <= missing}
 
 
-def _other_spellings(name: str, is_in_settings: bool) -> set[str]:
+def _other_spellings(name: str, is_in_settings: bool) -> set[Name]:
     words = words_of(name)
     # A variable of the environment may have the program's name put in front of it.
     rest = words[1:] if name.isupper() and len(words) > 2 else []
@@ -31,7 +31,8 @@ def _other_spellings(name: str, is_in_settings: bool) -> set[str]:
         spellings |= (
             {"_".join(form), "-".join(form), titled, titled[0].lower() + titled[1:]} if len(form) > 1 else set()
         )
-    return spellings - {name}
+    fields = {"_".join(form) for form in (words, rest) if form and name.isupper()}
+    return {*map(Name, spellings - {name}), *map(SettingsField, fields)}
 
 
 def names_file(page: str, text: str, path: str) -> bool:

@@ -1,13 +1,13 @@
 """What a page's text quotes. The same text may be read several ways, and the repository decides among them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from handlers.checkout.evidence.findings.paths import QuotedPath
-from handlers.checkout.evidence.findings.statements import values, versions
+from handlers.checkout.evidence.findings.statements import Statement, flag_default, values, versions
 from handlers.checkout.evidence.findings.subjects.flags import OTHER_PROGRAMS, Flag
 from handlers.checkout.evidence.findings.subjects.names import Member, Name, Qualified, is_distinctive
 from handlers.checkout.evidence.findings.subjects.routes import METHODS, Route, segments
@@ -40,7 +40,9 @@ _FILE_ENDING = re.compile(
     r"|log|lock|db|dll|exe|\w*proj|props|targets|sln|com|org)$"
 )
 _BEFORE_VALUE = re.compile(r" ?=|: ")
-_SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun) run ([a-z][\w:-]*+)(?![./])")
+# Commands that run a task of the project, by what holds their tasks.
+_RUNNERS = {"scripts": "(?:npm|bun) run|(?:pnpm|yarn)(?: run)?+", "Makefile": "make", "justfile": "just"}
+_TASKS = {owner: re.compile(rf"\b(?:{runner}) ([a-z][\w:-]*+)(?![./=])") for owner, runner in _RUNNERS.items()}
 _SELF = {"self", "this", "cls"}
 _SEPARATOR = re.compile(r"(\.|::|#|->)")
 
@@ -66,12 +68,22 @@ def mentions(text: str, with_versions: bool = True) -> Iterator[Mention]:
             if type(subject) is Name and (owner := _OWNER_BEFORE.search(text, max(offset - 40, 0), quoted.start())):
                 subject = Qualified(subject.text, owner[1])
             yield Mention(subject, offset + start, offset + end, offset + group)
-            if type(subject) in {Name, Qualified} and end == len(_BEFORE_VALUE.split(quoted[part])[0]):
-                stated = values(subject.text, text, quoted, offset + end)
-                yield from (Mention(value, low, high, low) for value, low, high in stated)
+            stated = _statements(subject, text, quoted, end)
+            yield from (Mention(value, low, high, low) for value, low, high in stated)
     yield from link_definitions(text)
     if with_versions:
         yield from (Mention(version, low, high, low) for version, low, high in versions(text))
+
+
+def _statements(subject: Subject | QuotedPath, text: str, quoted: re.Match[str], end: int) -> Iterable[Statement]:
+    """The values that the text gives to a subject, which ends at this place in its quote."""
+    part = quoted.lastindex or 0
+    if isinstance(subject, Flag):
+        return flag_default(subject.text, text, quoted) if quoted[part].count("--") == 1 else ()
+    if not isinstance(subject, Name) or end != len(_BEFORE_VALUE.split(quoted[part])[0]):
+        return ()
+    name = f"{subject.owner}.{subject.text}" if isinstance(subject, Member) else subject.text
+    return values(name, text, quoted, quoted.start(part) + end)
 
 
 def link_definitions(text: str) -> Iterator[Mention]:
@@ -96,7 +108,7 @@ def in_code(span: str) -> tuple[Mention, ...]:
     flags = () if _OTHER_COMMAND.match(span) else _FLAG.finditer(span)
     is_module = _MODULE.fullmatch(span) and not _FILE_ENDING.search(span)
     return (
-        *(Mention(Member(run[1], "scripts"), *run.span(1), run.start(1)) for run in _SCRIPT.finditer(span)),
+        *(_tasks(span) if " " in span else ()),
         *_paths(span),
         *(Mention(Flag(flag[0]), *flag.span(), flag.start()) for flag in flags),
         *_names(span),
@@ -110,6 +122,11 @@ def _in_link(destination: str) -> list[Mention]:
         return []
     start = len(path) - len(path.removeprefix("file://"))
     return [Mention(QuotedPath(unquote(path[start:]), is_link=True), start, len(path), 0)]
+
+
+def _tasks(span: str) -> Iterator[Mention]:
+    for owner, pattern in _TASKS.items():
+        yield from (Mention(Member(run[1], owner), *run.span(1), run.start(1)) for run in pattern.finditer(span))
 
 
 def _paths(span: str) -> Iterator[Mention]:

@@ -98,5 +98,5 @@ def _defines(source: Source, symbol: str) -> bool:
     if (parsed := _definitions(source)) is not None:
         return any(f".{defined}".endswith(f".{symbol}") for defined in parsed)
     places = [place for place in occurrences(source.code, name) if is_defined(source, place, name)]
-    blocks = list(blocks_of(source, owners[-1])) if owners else [range(len(source.code))]
+    blocks = blocks_of(source, owners[-1]) if owners else [range(len(source.code))]
     return any(place in block for place in places for block in blocks)

@@ -10,7 +10,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from handlers.checkout.evidence.findings.source import MAX_BYTES, Source, is_code, is_test, read_sources
-from handlers.checkout.evidence.findings.subjects.names import Member
 from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.checkout.evidence.findings.subjects.values import Stated
 from handlers.checkout.git.history import History, Removal
@@ -28,14 +27,14 @@ Removed = list[tuple[Removal, Source]]
 
 
 class Index:
-    """Subjects by the words that a file must have to hold them."""
+    """Subjects by the words that a file must have to hold them, or by their traces in removed lines."""
 
-    def __init__(self, subjects: Iterable[Subject]) -> None:
+    def __init__(self, subjects: Iterable[Subject], *, by_traces: bool = False) -> None:
         self._by_word: dict[bytes, dict[Subject, list[set[bytes]]]] = defaultdict(dict)
         self._keys: dict[Subject, list[bytes]] = defaultdict(list)
         self.words: set[bytes] = set()
         for subject in subjects:
-            for spelling in filter(None, subject.spellings):
+            for spelling in filter(None, subject.traces if by_traces else subject.spellings):
                 key = max(spelling, key=len)
                 self._keys[subject].append(key)
                 self._by_word[key].setdefault(subject, []).append(spelling)
@@ -83,11 +82,7 @@ class Loss(NamedTuple):
 
 def once_removed(subjects: Collection[Subject], removed: Removed) -> set[Subject]:
     """Drops those that no removed line had, since it takes a search of all the code to find that one is missing."""
-    members = {subject for subject in subjects if isinstance(subject, Member)}
-    # A member and its owner seldom leave in the same lines.
-    words = set().union(*(lines.words for _, lines in removed)) if members else set()
-    kept: set[Subject] = {member for member in members if not words.isdisjoint(*member.spellings)}
-    index = Index(set(subjects) - members)
+    kept, index = set(), Index(subjects, by_traces=True)
     for _, lines in removed if index.words else ():
         for subject in index.among(lines.words):
             if subject.may_be_in(lines):
@@ -139,8 +134,9 @@ def search_untracked(git: Git, today: Today) -> None:
 
 def current_values(git: Git, subject: Stated, today: Today, files: Mapping[str, Blob]) -> dict[Place, str]:
     """The values that the code gives to a name, of which the page states another."""
-    needed = subject.name_words
-    holders = read_sources(git, (files[path] for path, words in today.words.items() if needed <= words))
+    spellings = subject.name_spellings
+    paths = (path for path, words in today.words.items() if any(map(words.issuperset, spellings)))
+    holders = read_sources(git, map(files.__getitem__, paths))
     return {
         Place(source.path, source.line_at(place)): value
         for _, source in holders

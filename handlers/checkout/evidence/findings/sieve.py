@@ -1,10 +1,11 @@
 """A quick test of which parts of a page can quote something that the code lost."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 
 from handlers.checkout.evidence.findings.source import Source, words_among, words_in
+from handlers.checkout.evidence.findings.subjects.flag_defaults import NAMED_DEFAULT
 from handlers.checkout.evidence.findings.subjects.values import pins
 from handlers.checkout.git.repository import Blob
 from handlers.checkout.git.tree import FileTree
@@ -21,7 +22,7 @@ _BREAK = re.compile(rb"\n(?=[ \t]*+(?:\r?\n|[-*+] |\|))")
 
 class Sieve:
     def __init__(
-        self, words: set[bytes], removed: Iterable[Source], gone: Iterable[str], files: Mapping[str, Blob]
+        self, words: set[bytes], removed: Collection[Source], gone: Iterable[str], files: Mapping[str, Blob]
     ) -> None:
         """`removed` has the lost lines of each file, `gone` the deleted files, and `files` those of today."""
         paths = {folder for path in gone for folder in lineage(normal_path(path))[1:]}
@@ -31,6 +32,8 @@ class Sieve:
         self._words = words | stems
         # A parameter `dry_run` or `dryRun` may be quoted as `--dry-run`.
         self._flags = {word.replace(b"_", b"").lower() for word in words}
+        # The line of a flag's default need not name the flag.
+        self._any_flag = any(NAMED_DEFAULT.search(lines.code) for lines in removed)
         # A page may quote these without backticks.
         self._plain = {word for word in words if b"_" in word and word.isupper()} | stems
         self._versions = {
@@ -43,7 +46,7 @@ class Sieve:
         self.has_versions = bool(self._versions)
 
     def __bool__(self) -> bool:
-        return bool(self._words or self._versions)
+        return bool(self._words or self._versions or self._any_flag)
 
     def excerpt(self, page: bytes) -> bytes:
         """The paragraphs, items and rows that may quote something lost. For most pages there are none."""
@@ -57,7 +60,7 @@ class Sieve:
 
     def _quoted_words(self, page: bytes) -> set[bytes]:
         flags = _FLAG.findall(page)
-        found = {flag for flag in flags if flag.replace(b"-", b"").lower() in self._flags}
+        found = {flag for flag in flags if self._any_flag or flag.replace(b"-", b"").lower() in self._flags}
         if not (present := words_among(page, self._words)):
             return found
         found |= present & self._plain

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from handlers.checkout.evidence.findings.sentences import sentence_around
+from handlers.checkout.evidence.findings.subjects.flag_defaults import FlagDefault
 from handlers.checkout.evidence.findings.subjects.names import is_distinctive
 from handlers.checkout.evidence.findings.subjects.values import PRERELEASE, Stated, Value, Version, product_name
 
@@ -29,6 +30,7 @@ _NOT_THE_VALUE = re.compile(
     r"(?i)\b(?:step|section|line|item|paso|between|entre|can be|may be|puede ser)\b[^,|]{0,20}$"
 )
 _LEADS_TO_VALUE = re.compile(r"(?i)(?:, (?:which|que) )?[^,]{0,40}\b(?:at|to|of|is|equals|vale|es|en|de|a)\W{1,3}")
+_LEADS_TO_DEFAULT = re.compile(r"(?i)(?:\bdefaults?|por defecto|默认值?)(?: value)?(?: to| is| es|为|是)?\W{0,4}$")
 _ABOUT_THE_RELEASE = re.compile(r"`? (?:lacks|has no|does not|doesn't|cannot|added|introduced|dropped|removed)\b")
 _IS_A_SUBJECT = re.compile(r"`? (?!(?:or|and|for|with|to|as|on|in|is (?:required|needed|used)|[yo]|para)\b)[a-z]")
 
@@ -58,6 +60,18 @@ def values(name: str, text: str, quoted: re.Match[str], name_end: int) -> Iterat
         part, lead = literal.lastindex or 0, text[start : literal.start()]
         if literal[part] not in seen and not _NOT_THE_VALUE.search(lead) and (is_aside or not _OTHER_NAME.search(lead)):
             yield Value(literal[part], name, is_aside), *literal.span(part)
+
+
+def flag_default(flag: str, text: str, quoted: re.Match[str]) -> Iterator[Statement]:
+    """Any other literal near a flag may be an example, or one of its choices."""
+    _, end = sentence_around(text, *quoted.span())
+    for literal in _LITERAL.finditer(text, quoted.end(), end):
+        before, part = text[quoted.end() : literal.start()], literal.lastindex or 0
+        if "--" in before:
+            return
+        is_cell = before.rstrip().endswith("|") and text[literal.end() : end].lstrip().startswith("|")
+        if is_cell or _LEADS_TO_DEFAULT.search(before):
+            yield FlagDefault(literal[part], flag), *literal.span(part)
 
 
 def versions(text: str) -> Iterator[Statement]:

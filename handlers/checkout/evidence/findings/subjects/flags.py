@@ -67,7 +67,7 @@ class Flag(Subject):
             bare = self.text[2:]
             is_derived = not rest.startswith((f'{bare}"', f"{bare}'"))
             is_option = (
-                _MARKS_OPTION.search(_attribute_above(source, place) + before + rest)
+                _MARKS_OPTION.search(attribute_above(source, place) + before + rest)
                 if is_derived
                 else _ADDS.search(before)
             )
@@ -92,7 +92,7 @@ class Flag(Subject):
                 yield from [] if re.search(r"""["']--\w""", rest) else [place]
 
 
-def _attribute_above(source: Source, place: int) -> str:
+def attribute_above(source: Source, place: int) -> str:
     """The line above, if it is an attribute such as `#[arg(long)]` or `@Option`."""
     above = source.code[max(place - LINE_READ, 0) : place].split("\n")[-2:-1]
     return "".join(line for line in above if line.lstrip().startswith(("#[", "@")))

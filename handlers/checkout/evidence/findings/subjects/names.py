@@ -107,6 +107,15 @@ class Qualified(Name):
 
 
 @dataclass(frozen=True)
+class SettingsField(Name):
+    """A field from which Pydantic derives a variable of the environment."""
+
+    @property
+    def spellings(self) -> list[set[bytes]]:
+        return [words_in(f"BaseSettings {self.text}")]
+
+
+@dataclass(frozen=True)
 class Member(Name):
     """`text` within `owner`, as in `Cart.total`, `cart::total` or the setting `server.port`."""
 
@@ -116,14 +125,17 @@ class Member(Name):
     def spellings(self) -> list[set[bytes]]:
         return [words_in(f"{self.owner} {self.text}")]
 
+    @property
+    def traces(self) -> list[set[bytes]]:
+        return [words_in(self.owner), words_in(self.text)]
+
     def places(self, source: Source) -> Iterator[int]:
-        code, blocks = source.code, None
+        code = source.code
         for place in occurrences(code, self.text):
             if not self._is_spelled_out(code, place):
                 if _OF_ANOTHER.search(code, max(place - 8, 0), place):
                     continue
-                blocks = list(blocks_of(source, self.owner)) if blocks is None else blocks
-                if not any(place in block for block in blocks):
+                if not any(place in block for block in blocks_of(source, self.owner)):
                     continue
             yield place
 

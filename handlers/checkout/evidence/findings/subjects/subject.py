@@ -36,6 +36,11 @@ class Subject(ABC):
         """A file can hold the subject only if it has every word of one of these."""
         return [words_in(self.text)]
 
+    @property
+    def traces(self) -> list[set[bytes]]:
+        """The lines whose loss ended the subject had every word of one of these."""
+        return self.spellings
+
     @abstractmethod
     def kind(self, source: Source, place: int) -> FindingKind:
         """What it was, judged by its declaration."""

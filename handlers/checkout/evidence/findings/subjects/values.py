@@ -14,19 +14,19 @@ from handlers.checkout.evidence.findings.source import (
     is_manifest,
     is_sample_of_settings,
     is_test,
-    occurrences,
     words_in,
 )
+from handlers.checkout.evidence.findings.subjects.names import Member, Name
 from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.wiki.pages.assessment import FindingKind
 
-_LITERAL = r"""-?\d[\d_]*+(?:\.\d++)?|"[^"\\\n]{0,200}+"|'[^'\\\n]{0,200}+'|[Tt]rue|[Ff]alse"""
+LITERAL = r"""-?\d[\d_]*+(?:\.\d++)?|"[^"\\\n]{0,200}+"|'[^'\\\n]{0,200}+'|[Tt]rue|[Ff]alse"""
 _EQUALS = r"(?::-| ?:[^=\n]{1,60}=| [\w.]+ =| *+(?::=|[=:,]|\|\||\?\?)| ) *+"
 # Of durations only seconds are read, so that a change of unit is never taken for a change of number.
 _WRAPPER = r"(?:(?:\w++|[\w.:]+(?:[sS]econds|_secs))\((?:default=|seconds=)?)?"
 # A removed line still has its comment.
 _VALUE_END = r"(?:[fFdLmu]|\.freeze| ?\* ?time\.Second)?[ \t]*+(?:[;,)}#]|as const|/[/*]|$)"
-_ASSIGNMENT = re.compile(rf"""["']?{_EQUALS}{_WRAPPER}({_LITERAL}){_VALUE_END}""", re.MULTILINE)
+_ASSIGNMENT = re.compile(rf"""["']?{_EQUALS}{_WRAPPER}({LITERAL}){_VALUE_END}""", re.MULTILINE)
 _BARE_ASSIGNMENT = re.compile(r" *+[:=] *+([\w./:-]++) *+(?:#|$)", re.MULTILINE)
 PRERELEASE = r"(?:-(?:alpha|beta|rc|pre|dev|nightly|canary|next)\w*+(?:\.\w++)*+)?"
 _PIN = re.compile(
@@ -38,6 +38,7 @@ _CALLED = {
     **dict.fromkeys(("requires-python", "python_requires", ".python-version"), "python"),
     **dict.fromkeys(("node.js", "nodejs", ".nvmrc", ".node-version"), "node"),
     **dict.fromkeys(("rust-version", "channel"), "rust"),
+    **dict.fromkeys(("java.version", "maven.compiler.release", "javalanguageversion.of", "jvmtoolchain"), "java"),
     "__version__": "version",
     "swift-tools-version": "swift",
     ".ruby-version": "ruby",
@@ -69,9 +70,9 @@ class Stated(Subject):
     is_tied: bool = True
 
     @property
-    def name_words(self) -> set[bytes]:
-        """What a file must have to give the name any value."""
-        return words_in(self.name)
+    @abstractmethod
+    def name_spellings(self) -> list[set[bytes]]:
+        """A file can give the name a value only if it has every word of one of these."""
 
     @abstractmethod
     def values(self, source: Source) -> Iterator[tuple[int, str]]:
@@ -86,14 +87,28 @@ class Stated(Subject):
 
 @dataclass(frozen=True)
 class Value(Stated):
+    """The name may have its owner, as in `server.port`."""
+
+    @property
+    def name_spellings(self) -> list[set[bytes]]:
+        return [words_in(self.name.rpartition(".")[2])]
+
     @property
     def spellings(self) -> list[set[bytes]]:
+        return [name | value for name in self.name_spellings for value in self._value_spellings]
+
+    @property
+    def _value_spellings(self) -> list[set[bytes]]:
         value = plain_value(self.text)
         if re.fullmatch(r"-?\d+", value):
             forms = {value, f"{int(value):_}", f"{value}L", f"{value}f"}
         else:
             forms = {value, value.title()} if value in {"true", "false"} else {self.text}
-        return [words_in(f"{self.name} {form}") for form in forms]
+        return list(map(words_in, forms))
+
+    def may_be_in(self, lines: Source) -> bool:
+        """The lines seldom show an owner."""
+        return "." in self.name or super().may_be_in(lines)
 
     def kind(self, source: Source, place: int) -> FindingKind:
         return "value"
@@ -105,16 +120,19 @@ class Value(Stated):
 
     def values(self, source: Source) -> Iterator[tuple[int, str]]:
         is_plain = source.path.endswith((".yml", ".yaml", ".ini", ".properties", ".sh")) or ".env" in source.path
-        for place in () if is_test(source.path) else occurrences(source.code, self.name):
-            end = place + len(self.name)
+        owner, _, name = self.name.rpartition(".")
+        subject = Member(name, owner) if owner else Name(name)
+        for place in () if is_test(source.path) else subject.places(source):
+            end = place + len(name)
             match = _ASSIGNMENT.match(source.code, end) or (is_plain and _BARE_ASSIGNMENT.match(source.code, end))
             is_placeholder = match and match[1].strip("\"'").lower().startswith(("your-", "your_"))
-            if (
-                match
-                and not is_placeholder
-                and (is_defined(source, place, self.name) or self._is_default(source, place))
-            ):
+            # In a file of properties, a key is written with its owner.
+            start = place - len(f"{owner}.") if owner and source.code.endswith(f"{owner}.", 0, place) else place
+            if match and not is_placeholder and self._is_set(source, start, source.code[start:end]):
                 yield place, match[1].strip("\"'")
+
+    def _is_set(self, source: Source, place: int, written: str) -> bool:
+        return is_defined(source, place, written) or self._is_default(source, place)
 
     def _is_default(self, source: Source, place: int) -> bool:
         """Tells whether the name is read from the environment here, so that the value after it is its default."""
@@ -129,8 +147,8 @@ class Version(Stated):
     """The project's own version has the name `version`."""
 
     @property
-    def name_words(self) -> set[bytes]:
-        return {MANIFEST_MARK}
+    def name_spellings(self) -> list[set[bytes]]:
+        return [{MANIFEST_MARK}]
 
     @property
     def spellings(self) -> list[set[bytes]]:
