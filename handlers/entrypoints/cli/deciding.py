@@ -9,6 +9,7 @@ import click
 
 from handlers.entrypoints.cli.describe import print_changes, print_heading, print_publication
 from handlers.entrypoints.cli.output import plain, print_json, say
+from handlers.entrypoints.cli.page_names import slug_of
 from handlers.entrypoints.cli.session import actor_option, checkout, json_option, person, url_option, wiki_at
 from handlers.errors import Conflict, Invalid, NotFound
 
@@ -58,8 +59,10 @@ def decide(
     client, decision = wiki_at(url), cast("Decision", click.get_current_context().info_name)
     actor, git = person(actor), checkout()
     results: list[Mapping[str, object]] = []
-    for index, slug in enumerate(slugs):
+    for index, typed in enumerate(slugs):
+        slug = typed
         try:
+            slug = slug_of(client, typed)
             if git:
                 refuse_if_edited(git, client, slug, decision)
             seen = {"revision": revision[index]} if revision else _seen(client, decision, slug)

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 def state(page: "Summary") -> str:
     word = "pending" if page["verification_pending"] and page["status"] == "active" else page["status"]
-    return f"{word}, high" if page["priority"] == "high" and word != "retired" else word
+    is_high = page["priority"] == "high" and word != "retired"
+    verdict = page["verdict"] if word == "pending" else None
+    return ", ".join([word, *(["high"] if is_high else []), *([f"judged {verdict}"] if verdict else [])])
 
 
 def evidence_line(item: Evidence, code: Callable[[str], str] = str) -> str:

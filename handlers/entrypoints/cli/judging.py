@@ -10,6 +10,7 @@ import click
 
 from handlers.checkout.git.repository import Git
 from handlers.entrypoints.cli.output import counted, print_json, progress, say, warn
+from handlers.entrypoints.cli.page_names import slug_of
 from handlers.entrypoints.cli.session import connect, json_option, settings_for, url_option, wiki_to_read
 from handlers.errors import Invalid, Misconfigured, Unavailable
 
@@ -28,7 +29,7 @@ def brief(slug: str, url: str | None, as_json: bool) -> None:
     from handlers.checkout.evidence.brief import brief
 
     git, client = Git(), wiki_to_read(url)
-    made = brief(git, client.status()["layout"], settings_for(url).exclude, client.get_page(slug))
+    made = brief(git, client.status()["layout"], settings_for(url).exclude, client.get_page(slug_of(client, slug)))
     return print_json({"ok": True, **vars(made)}) if as_json else say(made.text)
 
 
@@ -78,7 +79,7 @@ def judge(
     git, client = Git(), connect(settings)
     options = Options(model, rate, max_cost, parallel, verify, settings.exclude)
     try:
-        queue = waiting(client, list(slugs), verify=verify)
+        queue = waiting(client, [slug_of(client, slug) for slug in slugs], verify=verify)
     except Unavailable as outage:
         if strict:
             raise

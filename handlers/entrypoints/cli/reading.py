@@ -9,6 +9,7 @@ import click
 
 from handlers.entrypoints.cli.describe import print_changes, print_heading, state
 from handlers.entrypoints.cli.output import counted, print_json, say, table
+from handlers.entrypoints.cli.page_names import slug_of
 from handlers.entrypoints.cli.session import (
     checkout,
     json_option,
@@ -75,13 +76,14 @@ def list_pages(
 
 
 @click.command()
-@click.argument("slug")
+@click.argument("slug", help="Or the path of the page's file, as in every command that takes a slug.")
 @click.option("--full", is_flag=True, help="For a flagged page, print all its text, notes and diff.")
 @url_option
 @json_option
 def show(slug: str, full: bool, url: str | None, as_json: bool) -> None:
     """Print a page. For a flagged one, print its findings, its most doubtful passages and the hunks behind them."""
-    page = wiki_to_read(url).get_page(slug)
+    client = wiki_to_read(url)
+    page = client.get_page(slug_of(client, slug))
     if as_json:
         return print_json({"ok": True, "page": page})
     print_heading(page)
@@ -102,7 +104,8 @@ def log(slug: str | None, limit: int, cursor: str | None, url: str | None, as_js
     """Print who did what, newest first."""
     from handlers.operations.log import LogRequest
 
-    reply = wiki_to_read(url).log(LogRequest(slug=slug, limit=limit, cursor=cursor))
+    client = wiki_to_read(url)
+    reply = client.log(LogRequest(slug=slug and slug_of(client, slug), limit=limit, cursor=cursor))
     if as_json:
         return print_json(reply)
     if not reply["entries"]:
