@@ -17,7 +17,7 @@ def shop(repo):
 
 @pytest.mark.parametrize(("path", "slug"), [("jobs/retry.md", "jobs--retry"), ("b.md", "billing"), ("c.md", "b")])
 def test_a_path_stands_for_its_pages_slug(shop, path, slug):
-    page = shop.json("show", f"./{WIKI}/{path}")["page"]
+    page = shop.json("show", f"./{WIKI}/{path}:3")["page"]
     assert page["slug"] == slug
     assert shop.json("brief", page["path"]) == shop.json("brief", slug)
     assert shop.json("log", page["path"]) == shop.json("log", slug)
@@ -31,6 +31,13 @@ def test_a_path_stands_for_its_pages_slug(shop, path, slug):
 def test_a_path_with_no_page_is_named(shop):
     done = shop.run("show", "docs/none.md")
     assert (done.returncode, "no page at docs/none.md" in done.stderr) == (1, True)
+
+
+def test_a_bare_name_means_only_the_file_in_the_current_folder(shop):
+    shop.root /= f"{WIKI}/jobs"
+    assert shop.json("show", "retry.md")["page"]["slug"] == "jobs--retry"
+    assert shop.json("show", f"{WIKI}/c.md")["page"]["slug"] == "b"
+    assert f"no page at {WIKI}/jobs/c.md" in shop.run("show", "c.md").stderr
 
 
 def test_a_list_gives_the_verdict_on_a_flag(shop, local):

@@ -1,35 +1,42 @@
 """Naming a page on the command line by its slug, or by its file's path as a finding prints it."""
 
 import os
+import re
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from handlers.entrypoints.cli.session import checkout
 from handlers.errors import NotFound
-from handlers.wiki.citations.paths import normal_path
 from handlers.wiki.pages.layout import ENDINGS
 from handlers.wiki.pages.slug import is_slug
 
 if TYPE_CHECKING:
     from handlers.client.client import Client
 
+_LINES = re.compile(r":\d+(?:-\d+)?$")
+
 
 def slug_of(client: "Client", typed: str) -> str:
-    """A path may start at the current folder, or at the repository's root."""
-    if not typed.lower().endswith(ENDINGS):
+    """A path is sought from the current folder. One with a folder in it may also start at the repository's root."""
+    if not (path := _LINES.sub("", typed)).lower().endswith(ENDINGS):
         return typed
     with suppress(NotFound):
         if is_slug(typed):
             return client.get_page(typed)["slug"]
     git = checkout()
-    path = normal_path(os.path.relpath(Path(typed).resolve(), git.root) if git and os.path.exists(typed) else typed)  # noqa: PTH110
+    from_here = os.path.relpath(os.path.realpath(path), git.root) if git else path
+    for reading in dict.fromkeys([from_here, *([path] if "/" in path else [])]):
+        if slug := _slug_at(client, normalize("NFC", reading.replace(os.sep, "/"))):
+            return slug
+    raise NotFound(f"there is no page at {from_here}")
+
+
+def _slug_at(client: "Client", path: str) -> str | None:
     with suppress(NotFound):
         usual = client.status()["layout"].slug_at(path)
         if is_slug(usual) and (page := client.get_page(usual))["path"] == path and not page["removed"]:
             return usual
-    # The file has chosen another slug.
+    # The file may have chosen another slug.
     pages = [page for page in client.all_pages() if page["path"] == path]
-    if not pages:
-        raise NotFound(f"the store has no page at {path}; `bibwiki list` shows those that it has")
-    return min(pages, key=lambda page: page["status"] == "retired")["slug"]
+    return min(pages, key=lambda page: page["status"] == "retired")["slug"] if pages else None

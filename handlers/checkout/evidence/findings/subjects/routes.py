@@ -19,8 +19,6 @@ _CALLS = re.compile(r"(?i)(?:requests|httpx|axios|client|session|http)\.(?:get|p
 # A route is a string of its own, or a line of a file of routes. One in a longer text is an example.
 _OPENS_ROUTE = re.compile(rf"""["'`]$|(?:["'`]|^\s*)(?:{METHODS}) +$""")
 _METHOD = re.compile(rf"""(?i)(?:[.@\[]|Map|Http|^\s*)({METHODS})(?:Mapping)?[ (]+["'`]$""")
-# Only here is a word with no slash a route. Elsewhere `get("name")` may read anything.
-_DECORATES = re.compile(rf"""(?i)(?:@|Http)(?:{METHODS})(?:Mapping)?\(["']$|^\s*(?:{METHODS}) ["']$""")
 
 
 def segments(route: str) -> tuple[str, ...]:
@@ -60,8 +58,7 @@ class Route(Subject):
     def is_declared(self, source: Source, place: int) -> bool:
         opening, literal = _literal_at(source, place)
         is_served = _SERVES.search(opening[-60:]) and not _CALLS.search(opening) and not is_test(source.path)
-        is_path = "/" in literal and "://" not in literal and _OPENS_ROUTE.search(opening)
-        is_route = is_path or _DECORATES.search(opening)
+        is_route = "/" in literal and "://" not in literal and _OPENS_ROUTE.search(opening)
         return bool(is_served and is_route and _same_end(segments(literal), segments(self.text)))
 
 
