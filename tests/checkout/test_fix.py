@@ -99,3 +99,13 @@ def test_fix_follows_a_citation_that_starts_at_the_pages_folder(repo):
 
     assert (repo.root / WIKI / "a.md").read_text() == text.replace("shop.py", "store.py")
     assert fixes["problems"] == []
+
+
+def test_a_links_label_that_repeats_the_path_moves_with_it(repo):
+    page = f"{WIKI}/a.md"
+    up = "../" * page.count("/")
+    text = f"See [src/a.py]({up}src/a.py), [{up}src/a.py]({up}src/a.py) and [it]({up}src/a.py).\n"
+    repo.commit({page: text, "src/a.py": "x = 1\n"})
+    repo.commit({"src/a.py": None, "lib/b.py": "x = 1\n"})
+    repo.run("fix")
+    assert (repo.root / page).read_text() == text.replace("src/a.py", "lib/b.py")

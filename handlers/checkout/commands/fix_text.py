@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from handlers.checkout.evidence.findings.pages import Quote
 from handlers.checkout.evidence.findings.paths import QuotedPath
@@ -18,6 +19,7 @@ def text_fixes(text: str, quotes: Iterable[Quote], symbols: Iterable[tuple[Targe
     lines = _LINE_END.split(text.removeprefix("\ufeff"))
     above = len(lines) - len(_LINE_END.split(body_of(text)))
     fixes = [quote for quote in quotes if not quote.in_front_matter or _can_replace_in_yaml(quote)]
+    fixes += [label for quote in fixes for label in _in_label(quote, lines[quote.line - 1])]
     for (path, symbol), home in symbols:
         dotted = "(?:[.#]|::)".join(map(re.escape, (symbol or "").split(".")))
         named = re.compile(rf"(?<![\w./-]){re.escape(path)}(?=(?:#|::?){dotted}(?!\w))")
@@ -29,6 +31,15 @@ def text_fixes(text: str, quotes: Iterable[Quote], symbols: Iterable[tuple[Targe
         ]
     # Where the file moved one way and the symbol another, the symbol's move wins.
     return list({(quote.line, quote.column): quote for quote in fixes}.values())
+
+
+def _in_label(link: Quote, line: str) -> list[Quote]:
+    """The label of a link may repeat the file's path, as in `[src/a.py](../src/a.py)`."""
+    before, verdict = line[: link.column], link.verdict
+    for old, new in ((link.text, verdict.new), (verdict.old, verdict.code_path)):
+        if verdict.kind == "path" and verdict.new and (label := re.search(rf"\[({re.escape(old)})/?\]\($", before)):
+            return [link._replace(column=label.start(1), text=old, verdict=replace(verdict, new=new))]
+    return []
 
 
 def _can_replace_in_yaml(quote: Quote) -> bool:
