@@ -345,8 +345,7 @@ EDITS = {
         ("5", "value", "8"),
     ),
     "a value after which": ("a.py", "LIMIT = 5\n", "5", "8", "It has `LIMIT`, which is 5.", ("5", "value", "8")),
-    "Java's version": ("pom.xml", "<java.version>17</java.version>\n", "17", "21", "Java 17", ("17", "version", "21")),
-    "a target of make": ("Makefile", "ship:\n\tx\nb:\n", "ship:\n\tx\n", "", "`make ship`", ("ship", "name", None)),
+    "Java's version": ("pom.xml", "<java.version>1.8</java.version>\n", "1.8", "21", "Java 8", ("8", "version", "21")),
     "a script without run": (
         "package.json",
         '{\n  "scripts": {\n    "test:e2e": "x",\n    "a": "b"\n  }\n}\n',
@@ -422,15 +421,6 @@ EDITS = {
         ("1.2.0", "version", "1.3.0"),
     ),
 }
-
-
-@pytest.mark.parametrize(
-    ("path", "route"),
-    [("a.ts", "@Get('export')"), ("A.cs", '[HttpGet("export")]'), ("config/routes.rb", "get 'export', to: 'a#b'")],
-)
-def test_a_route_may_be_declared_without_a_slash(repo, path, route):
-    found = findings_after(repo, {path: f"  {route}\n  rest\n"}, {path: "  rest\n"}, "Call `GET /users/export`.")
-    assert [(finding.quote, finding.kind) for finding in found] == [("/users/export", "route")]
 
 
 @pytest.mark.parametrize("case", EDITS)
@@ -698,11 +688,32 @@ NO_FINDING = {
         {"a.py": "class Settings(BaseSettings):\n    pool_size: int = 4\n"},
         "Set `POOL_SIZE`.",
     ),
-    "a key that is read, and is no route": ({"a.py": 'row.get("export")\n'}, {"a.py": KEPT}, "Call `GET /export`."),
-    "a task that moved": (
-        {"Makefile": "deploy:\n\techo\n"},
-        {"Makefile": "include more.mk\n", "more.mk": "deploy:\n\techo\n"},
-        "Run `make deploy`.",
+    "a variable that the code now puts in capitals": (
+        {"a.py": 'size = os.environ["POOL_SIZE"]\n'},
+        {"a.py": 'for key in ["pool_size"]:\n    load(os.environ[key.upper()])\n'},
+        "Set `POOL_SIZE`.",
+    ),
+    "a key that is now matched without its dash": (
+        {"a.py": 'KINDS = ["cell-value"]\n'},
+        {"a.py": 'KINDS = ["cellvalue"]\n'},
+        "Use `cell-value`.",
+    ),
+    "flags that became keys": (
+        {"a.ts": "yargs\n  .option('dry-run', {})\n  .option('jobs', {})\n"},
+        {"a.ts": "yargs.options({\n  'dry-run': { type },\n  jobs: { type },\n})\n"},
+        "Pass `--dry-run` and `--jobs`.",
+    ),
+    "a flag that is said to be another's": ({"cli.py": PARSER}, {"cli.py": KEPT}, "Pass Ansible's `--dry-run`."),
+    "a package manager's own command": (
+        {"package.json": '{\n  "scripts": {\n    "audit": "x"\n  }\n}\n'},
+        {"package.json": "{}"},
+        "Run `pnpm audit`.",
+    ),
+    "what another release requires": ({"go.mod": "go 1.21\n"}, {"go.mod": "go 1.23\n"}, "Gin 2 requires Go 1.21."),
+    "a column of examples": (
+        {"a.py": "LIMIT = 5\n"},
+        {"a.py": "LIMIT = 8\n"},
+        "| Name | Example (on a laptop) |\n|-|-|\n| `LIMIT` | 5 |",
     ),
 }
 

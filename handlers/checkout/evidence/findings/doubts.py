@@ -29,7 +29,9 @@ def _other_spellings(name: str, is_in_settings: bool) -> set[Name]:
     for form in [words, rest] if is_in_settings or not name.isupper() else []:
         titled = "".join(map(str.title, form))
         spellings |= (
-            {"_".join(form), "-".join(form), titled, titled[0].lower() + titled[1:]} if len(form) > 1 else set()
+            {*(mark.join(form) for mark in ("_", "-", "")), titled, titled[0].lower() + titled[1:]}
+            if len(form) > 1
+            else set()
         )
     fields = {"_".join(form) for form in (words, rest) if form and name.isupper()}
     return {*map(Name, spellings - {name}), *map(SettingsField, fields)}

@@ -40,10 +40,11 @@ _FILE_ENDING = re.compile(
     r"|log|lock|db|dll|exe|\w*proj|props|targets|sln|com|org)$"
 )
 _BEFORE_VALUE = re.compile(r" ?=|: ")
-# Commands that run a task of the project, by what holds their tasks.
-_RUNNERS = {"scripts": "(?:npm|bun) run|(?:pnpm|yarn)(?: run)?+", "Makefile": "make", "justfile": "just"}
-_TASKS = {owner: re.compile(rf"\b(?:{runner}) ([a-z][\w:-]*+)(?![./=])") for owner, runner in _RUNNERS.items()}
+# Without `run`, a word may be one of the package manager's own commands, unless it has a colon.
+_SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun) (?:run |(?=[\w-]++:))([a-z][\w:-]*+)(?![./])")
 _SELF = {"self", "this", "cls"}
+# Code calls its settings by such words, whatever their class or file is called.
+_NO_OWNER = re.compile(r"(?i)^(?:(?:self|this|cls|process|env|settings|config|conf|cfg|options|opts|constants)\.)+")
 _SEPARATOR = re.compile(r"(\.|::|#|->)")
 
 
@@ -65,24 +66,31 @@ def mentions(text: str, with_versions: bool = True) -> Iterator[Mention]:
         if part == 4 and quoted[4][0] == "-" and text[max(offset - 200, 0) : offset].rpartition("\n")[2].count("`") % 2:
             continue
         for subject, start, end, group in _in_link(quoted[2]) if part == 2 else in_code(quoted[part]):
-            if type(subject) is Name and (owner := _OWNER_BEFORE.search(text, max(offset - 40, 0), quoted.start())):
+            if type(subject) in {Name, Flag} and (
+                owner := _OWNER_BEFORE.search(text, max(offset - 40, 0), quoted.start())
+            ):
+                if isinstance(subject, Flag):
+                    continue
                 subject = Qualified(subject.text, owner[1])
             yield Mention(subject, offset + start, offset + end, offset + group)
-            stated = _statements(subject, text, quoted, end)
+            stated = _statements(subject, text, quoted, start, end)
             yield from (Mention(value, low, high, low) for value, low, high in stated)
     yield from link_definitions(text)
     if with_versions:
         yield from (Mention(version, low, high, low) for version, low, high in versions(text))
 
 
-def _statements(subject: Subject | QuotedPath, text: str, quoted: re.Match[str], end: int) -> Iterable[Statement]:
-    """The values that the text gives to a subject, which ends at this place in its quote."""
+def _statements(
+    subject: Subject | QuotedPath, text: str, quoted: re.Match[str], start: int, end: int
+) -> Iterable[Statement]:
+    """The values that the text gives to a subject, which stands between these places in its quote."""
     part = quoted.lastindex or 0
     if isinstance(subject, Flag):
-        return flag_default(subject.text, text, quoted) if quoted[part].count("--") == 1 else ()
-    if not isinstance(subject, Name) or end != len(_BEFORE_VALUE.split(quoted[part])[0]):
+        is_alone = quoted[part].startswith("-") and quoted[part].count("--") == 1
+        return flag_default(subject.text, text, quoted) if is_alone else ()
+    if type(subject) not in {Name, Member} or end != len(_BEFORE_VALUE.split(quoted[part])[0]):
         return ()
-    name = f"{subject.owner}.{subject.text}" if isinstance(subject, Member) else subject.text
+    name = _NO_OWNER.sub("", _SEPARATOR.sub(".", quoted[part][start:end]))
     return values(name, text, quoted, quoted.start(part) + end)
 
 
@@ -108,7 +116,7 @@ def in_code(span: str) -> tuple[Mention, ...]:
     flags = () if _OTHER_COMMAND.match(span) else _FLAG.finditer(span)
     is_module = _MODULE.fullmatch(span) and not _FILE_ENDING.search(span)
     return (
-        *(_tasks(span) if " " in span else ()),
+        *(Mention(Member(run[1], "scripts"), *run.span(1), run.start(1)) for run in _SCRIPT.finditer(span)),
         *_paths(span),
         *(Mention(Flag(flag[0]), *flag.span(), flag.start()) for flag in flags),
         *_names(span),
@@ -122,11 +130,6 @@ def _in_link(destination: str) -> list[Mention]:
         return []
     start = len(path) - len(path.removeprefix("file://"))
     return [Mention(QuotedPath(unquote(path[start:]), is_link=True), start, len(path), 0)]
-
-
-def _tasks(span: str) -> Iterator[Mention]:
-    for owner, pattern in _TASKS.items():
-        yield from (Mention(Member(run[1], owner), *run.span(1), run.start(1)) for run in pattern.finditer(span))
 
 
 def _paths(span: str) -> Iterator[Mention]:

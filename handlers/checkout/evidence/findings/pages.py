@@ -9,10 +9,12 @@ from typing import NamedTuple
 from handlers.checkout.evidence.findings.mentions import Mention, citations, link_definitions, mentions
 from handlers.checkout.evidence.findings.paths import QuotedPath
 from handlers.checkout.evidence.findings.sentences import sentence_around
+from handlers.checkout.evidence.findings.statements import DEFAULT
+from handlers.checkout.evidence.findings.subjects.flag_defaults import FlagDefault
 from handlers.checkout.evidence.findings.subjects.subject import Subject
 from handlers.checkout.evidence.findings.subjects.values import Stated, Value, Version
 from handlers.checkout.evidence.findings.verdicts import Verdict
-from handlers.checkout.evidence.findings.wording import is_about_today
+from handlers.checkout.evidence.findings.wording import column_title, is_about_today
 from handlers.errors import Invalid
 from handlers.wiki.pages import pagefile
 from handlers.wiki.pages.layout import Layout
@@ -24,7 +26,6 @@ _MAX_REPEATS = 6
 
 Judge = Callable[[Subject | QuotedPath], Verdict | None]
 
-_STATES_DEFAULT = re.compile(r"(?i)default|defecto|predeterminad|默认|缺省|デフォルト")
 # Here § stands for the name.
 _CHOOSES_VALUE = re.compile(
     r"(?i)(?<!we )\b(?:set|sets|setting|pass|passing|use|export|raise|lower|if|when|unless|pon|usa|configura|si|cuando)"
@@ -39,6 +40,7 @@ _SINCE = re.compile(
     r"(?i)\b(?:since|from|before|after|until|as of|than|desde|hasta|(?:^|new |added |introduced |fixed |changed )in)"
     r"\W+(?:\w+\W+){0,2}v?$|\bin (?:version |v)$"
     r"|\b(?:upgrad|downgrad|switch|verif|test(?=ed)|as of)\w* .{0,60}$|[自从].{0,12}$"
+    r"|[a-z] v?\d[\d.]* (?:requires|needs) .{0,30}$"
 )
 
 
@@ -99,7 +101,9 @@ def _in_block(block: Block, introduction: str, table_head: str, judge: Judge) ->
         settled.add(group)
         if not is_about_today(block, start, end, introduction, table_head):
             told_of.add(subject)
-        elif subject not in told_of and _is_stated(block, mention, verdict):
+        elif (
+            subject not in told_of and _is_stated(block, mention, verdict) and _fits_column(block, mention, table_head)
+        ):
             yield _quote(block.text, block.start, mention, verdict)
 
 
@@ -107,6 +111,17 @@ def _quote(text: str, first_line: int, mention: Mention, verdict: Verdict) -> Qu
     subject, start, end, _ = mention
     line = first_line + text.count("\n", 0, start)
     return Quote(line, start - text.rfind("\n", 0, start) - 1, text[start:end], verdict, subject)
+
+
+def _fits_column(block: Block, mention: Mention, table_head: str) -> bool:
+    """Beside a flag, or in a table that has a column of defaults, a value that is no default is a limit or a choice."""
+    subject, start, *_ = mention
+    if not (table_head and isinstance(subject, Value)):
+        return True
+    if not (isinstance(subject, FlagDefault) or DEFAULT.search(table_head)):
+        return True
+    cell = block.text[:start].rpartition("|")[2]
+    return subject.name in cell or bool(DEFAULT.search(column_title(block, start, table_head) + cell))
 
 
 def _is_stated(block: Block, mention: Mention, verdict: Verdict) -> bool:
@@ -130,7 +145,7 @@ def _is_stated(block: Block, mention: Mention, verdict: Verdict) -> bool:
         is_switch = subject.text.lower() in {"true", "false"} and before.endswith(f"{subject.name}: ")
         is_switched = is_switch or (before.endswith(f"{subject.name}=") and not subject.text.isdigit())
         is_chosen = is_switched or _CHOOSES_VALUE.search(before[-120:].replace(subject.name, "§"))
-        return not is_chosen or bool(_STATES_DEFAULT.search(before.rpartition("|")[2] + after.partition("|")[0]))
+        return not is_chosen or bool(DEFAULT.search(before.rpartition("|")[2] + after.partition("|")[0]))
     if isinstance(subject, Version) and block.kind == "heading":
         return False
     if isinstance(subject, Stated) and subject.name == "version" and not _CURRENT_VERSION.search(before[-40:]):

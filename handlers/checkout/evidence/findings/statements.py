@@ -11,9 +11,9 @@ from handlers.checkout.evidence.findings.subjects.values import PRERELEASE, Stat
 # A statement, and where its literal starts and ends.
 Statement = tuple[Stated, int, int]
 
-_STATES = re.compile(
-    r"(?i)\W{0,4}(?:(?:is|es|to|of|set|currently|为|是)\W{0,3}){0,3}|.*(?:default|defecto|默认).*", re.DOTALL
-)
+DEFAULT = re.compile(r"(?i:default|defecto|predeterminad|默认|缺省|デフォルト)")
+_LINKING = r"\W{0,4}(?:(?:is|es|to|of|set|currently|value|为|是|值)\W{0,3}){0,3}"
+_STATES = re.compile(rf"(?i){_LINKING}|.*{DEFAULT.pattern}.*", re.DOTALL)
 _LITERAL = re.compile(
     r"""`["']?([^`"'\n]{1,80})["']?`|["“]([^"”\n]{1,80})["”]"""
     r"|(?<![!-'+-<>-^`-z])(\d{1,3}(?:,\d{3})++|-?\d[\d_]*+(?:\.\d++)?+|[Tt]rue\b|[Ff]alse\b)(?![.-]\d)"
@@ -30,7 +30,7 @@ _NOT_THE_VALUE = re.compile(
     r"(?i)\b(?:step|section|line|item|paso|between|entre|can be|may be|puede ser)\b[^,|]{0,20}$"
 )
 _LEADS_TO_VALUE = re.compile(r"(?i)(?:, (?:which|que) )?[^,]{0,40}\b(?:at|to|of|is|equals|vale|es|en|de|a)\W{1,3}")
-_LEADS_TO_DEFAULT = re.compile(r"(?i)(?:\bdefaults?|por defecto|默认值?)(?: value)?(?: to| is| es|为|是)?\W{0,4}$")
+_LEADS_TO_DEFAULT = re.compile(rf"(?i)(?<!its )(?<!'s ){DEFAULT.pattern}[soa]?{_LINKING}$")
 _ABOUT_THE_RELEASE = re.compile(r"`? (?:lacks|has no|does not|doesn't|cannot|added|introduced|dropped|removed)\b")
 _IS_A_SUBJECT = re.compile(r"`? (?!(?:or|and|for|with|to|as|on|in|is (?:required|needed|used)|[yo]|para)\b)[a-z]")
 
@@ -43,6 +43,7 @@ def values(name: str, text: str, quoted: re.Match[str], name_end: int) -> Iterat
     start, end = sentence_around(text, *quoted.span())
     start, end = max(start, quoted.start() - 200), min(end, quoted.end() + 200)
     seen: set[str] = set()
+    is_specific = is_distinctive(name) or "." in name
     for literal in _LITERAL.finditer(text, quoted.end(), end):
         part, between = literal.lastindex or 0, text[quoted.end() : literal.start()]
         if _OTHER_NAME.search(between) or _NOT_THE_VALUE.search(between):
@@ -50,7 +51,7 @@ def values(name: str, text: str, quoted: re.Match[str], name_end: int) -> Iterat
         # Any span could be a string's value, so one counts only where the sentence ties it to the name.
         is_stated = not seen and _STATES.fullmatch(between) and not between.startswith((",", "/"))
         is_number = literal[part][-1].isdigit()
-        if literal[part] not in seen and (is_stated or name.isupper() or (is_number and is_distinctive(name))):
+        if literal[part] not in seen and (is_stated or name.isupper() or (is_number and is_specific)):
             is_tied = is_stated or between.rstrip().endswith(("|", "(")) or _LEADS_TO_VALUE.fullmatch(between)
             yield Value(literal[part], name, bool(is_tied)), *literal.span(part)
         seen.add(literal[part])
@@ -70,7 +71,7 @@ def flag_default(flag: str, text: str, quoted: re.Match[str]) -> Iterator[Statem
         if "--" in before:
             return
         is_cell = before.rstrip().endswith("|") and text[literal.end() : end].lstrip().startswith("|")
-        if is_cell or _LEADS_TO_DEFAULT.search(before):
+        if is_cell or (_LEADS_TO_DEFAULT.search(before) and not _OTHER_NAME.search(before.rpartition("|")[2])):
             yield FlagDefault(literal[part], flag), *literal.span(part)
 
 

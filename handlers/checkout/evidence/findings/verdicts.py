@@ -19,6 +19,8 @@ from handlers.wiki.pages.assessment import Finding, FindingKind
 from handlers.wiki.text.redaction import redact
 from handlers.wiki.text.redaction.files import holds_secrets
 
+_UNIT_FACTORS = (60, 1_000, 1_024, 3_600)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -100,9 +102,7 @@ def _on_stated(git: Git, history: History, subject: Stated, loss: Loss, values: 
         return None
     after = read_sources(git, [changed[verdict.code_path]] if verdict.code_path in changed else [])
     made = {_like(subject.text, value) for _, source in after for _, value in subject.values(source)}
-    # A whole number that became a fraction has most likely changed its unit too.
-    is_rescaled = kind == "value" and subject.text.replace(",", "").isdigit() and (verdict.new or "").startswith("0.")
-    return replace(verdict, changed_again=verdict.new not in made, is_certain=verdict.is_certain and not is_rescaled)
+    return replace(verdict, changed_again=verdict.new not in made)
 
 
 def on_value(
@@ -121,7 +121,19 @@ def on_value(
     if kind == "value" and plain_value(value) == plain_value(subject.text):
         return None
     is_certain = subject.is_tied and bool(re.fullmatch(r"[^`|*\n]+", value))
+    if kind == "value" and _may_have_new_unit(plain_value(subject.text), plain_value(value)):
+        is_certain = False
     return Verdict(kind, commit, *place, subject.text, _like(subject.text, value), subject.name, is_certain)
+
+
+def _may_have_new_unit(old: str, new: str) -> bool:
+    """The page's "30 seconds" must not become "1m seconds", "0.5 seconds" or "30000 seconds"."""
+    if not re.fullmatch(r"\d{1,30}", old):
+        return False
+    if not re.fullmatch(r"-?\d{1,30}(?:\.\d+)?", new) or new.startswith("0."):
+        return True
+    low, high = sorted([float(old), float(new)])
+    return any(low * factor == high for factor in _UNIT_FACTORS)
 
 
 def _like(stated: str, value: str) -> str:

@@ -108,7 +108,7 @@ _IN_TITLE = any_of(r"""
     [(\[✅] ?(?:removed|deprecated|legacy|obsolete|historical|done|completed?|fixed|resolved)\W*$
     更新日志; 变更记录; 已废弃; 已移除; 已删除; 迁移指南
 """)
-_TITLE = re.compile(rf"(?i)^[\W\d]*{_WHOLE_TITLE}\W*$|^\W*{_TITLE_START}\b|{_IN_TITLE}")
+_TITLE = re.compile(rf"(?i)^[\W\d]*{_WHOLE_TITLE}(?: \(.*)?\W*$|^\W*{_TITLE_START}\b|{_IN_TITLE}")
 _IF_IT_EXISTS = re.compile(r"(?i)\b(?:if|whether) $")
 _DONE = re.compile(r"^\s*[-*] \[[xX]\]|\*\*DONE\*\*")
 _SPAN_OR_LINK = re.compile(r"`[^`]*`|\]\([^()]*\)")
@@ -120,9 +120,9 @@ def is_about_today(block: Block, start: int, end: int, introduction: str, table_
     low, high = sentence_around(text, start, end)
     before, after = _flat(text[low:start].rstrip("§")), _flat(text[end:high].lstrip("§"))
     introduction = _flat(_SPAN_OR_LINK.sub("§", introduction))
-    column = table_head.lstrip("| ").split("|")[text[:start].lstrip("| ").count("|") :][:1]
+    column = column_title(block, start, table_head)
     return not (
-        any(_TITLE.search(_SPAN_OR_LINK.sub("§", title[:200]).strip()) for title in (*block.headings, *column))
+        any(_TITLE.search(_SPAN_OR_LINK.sub("§", title[:200]).strip()) for title in (*block.headings, column))
         or _ANYWHERE.search(_ABOUT_SOMETHING_ELSE.sub(" ", f"{before}§{after}"))
         or _ANYWHERE.search(introduction)
         or _EARLIER.search(_NEXT_CLAUSE.split(f"{introduction} {before}")[-1])
@@ -132,6 +132,12 @@ def is_about_today(block: Block, start: int, end: int, introduction: str, table_
         or _DONE.search(block.text)
         or before.count("~~") % 2
     )
+
+
+def column_title(block: Block, place: int, table_head: str) -> str:
+    """It is empty outside a table."""
+    number = _masked(block.text)[:place].lstrip("| ").count("|")
+    return "".join(table_head.lstrip("| ").split("|")[number : number + 1])
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import filterfalse
 
 from handlers.checkout.evidence.findings.source import Source
 from handlers.checkout.evidence.findings.subjects.flags import Flag, attribute_above
@@ -11,15 +10,14 @@ from handlers.checkout.evidence.findings.subjects.subject import Ownership
 from handlers.checkout.evidence.findings.subjects.values import LITERAL, Value, plain_value
 
 _CALL_CHARS = 1_000
-_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
 _WHOLE_LITERAL = rf"({LITERAL})(?=\s*+(?:[,)}}\]]|$))"
 # As in `default=8080`, `default: 8080` and `default_value_t = 8080`.
 NAMED_DEFAULT = re.compile(rf"default(?:_value\w*+)? ?[=:] ?{_WHOLE_LITERAL}")
 _OF_PARAMETER = re.compile(rf"\w++: [^=\n]{{1,100}}= (?:[\w.]*Option\(\s*+)?{_WHOLE_LITERAL}")
-# From inside the string that names the flag to the end of its call.
-_REST_OF_CALL = re.compile(rf"""[^"'\n]*+["']((?:{_STRING}|\((?:{_STRING}|[^()])*+\)|[^()"'])*+\))""")
-_PIECE = re.compile(rf"\b{NAMED_DEFAULT.pattern}|,\s*+{_WHOLE_LITERAL}|{_STRING}|\[[^\[\]]*+\]|\([^()]*+\)")
-_SHORT_NAME_OR_HELP = re.compile(r"""["'](?:-.*|.?["']|.* .*)""")
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+_END_OF_NAME = re.compile(r"""[^"'\n]*+["']""")
+# An option in braces, as yargs has them, counts as an argument.
+_ARGUMENT = re.compile(rf""",[\s{{]*+((?:{_STRING}|[(\[](?:{_STRING}|[^()\[\]])*+[)\]]|[^,()\[\]"'])++)""")
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,10 @@ class FlagDefault(Value):
     @property
     def name_spellings(self) -> list[set[bytes]]:
         return Flag(self.name).spellings
+
+    @property
+    def spellings(self) -> list[set[bytes]]:
+        return [*self.name_spellings, *super().spellings]
 
     @property
     def traces(self) -> list[set[bytes]]:
@@ -43,21 +45,35 @@ class FlagDefault(Value):
         return Ownership.LIKELY
 
     def values(self, source: Source) -> Iterator[tuple[int, str]]:
+        """The value is empty where the default cannot be read."""
         flag = Flag(self.name)
-        for place in flag.places(source):
-            if flag.is_declared(source, place) and (literal := _default_at(source, place)):
-                yield place, literal.strip("\"'")
+        declared = (place for place in flag.places(source) if flag.is_declared(source, place))
+        return ((place, _default_at(source, place)) for place in declared)
+
+    def places(self, source: Source) -> Iterator[int]:
+        """A default that cannot be read may be the one that the page states."""
+        return (place for place, value in self.values(source) if plain_value(value) in {"", plain_value(self.text)})
+
+    def is_declared(self, source: Source, place: int) -> bool:
+        return bool(_default_at(source, place))
 
 
-def _default_at(source: Source, place: int) -> str | None:
+def _default_at(source: Source, place: int) -> str:
     code = source.code[place : place + _CALL_CHARS]
-    if derived := NAMED_DEFAULT.search(attribute_above(source, place)) or _OF_PARAMETER.match(code):
-        return derived[1]
-    if not (call := _REST_OF_CALL.match(code)):
-        return None
-    pieces = _PIECE.findall(call[1])
-    named, unnamed = ([piece[side] for piece in pieces if piece[side]] for side in (0, 1))
-    # Go and JavaScript give a default without a name, beside the help. In Python such a string names a parameter.
-    if named or len(unnamed) < 2 or source.path.endswith(".py"):
-        return named[0] if named else None
-    return next(filterfalse(_SHORT_NAME_OR_HELP.match, unnamed), None)
+    arguments = list(_later_arguments(code))
+    # Go gives the default just before the help, and JavaScript's commander after it.
+    by_place = arguments[-2:-1] if source.path.endswith(".go") else arguments[1:][-1:]
+    readings = [
+        NAMED_DEFAULT.search(attribute_above(source, place)),
+        _OF_PARAMETER.match(code),
+        *map(NAMED_DEFAULT.match, arguments),
+        *(re.fullmatch(f"({LITERAL})", one) for one in by_place if not source.path.endswith(".py")),
+    ]
+    return next((reading[1].strip("\"'") for reading in readings if reading), "")
+
+
+def _later_arguments(code: str) -> Iterator[str]:
+    """`code` starts inside the string that names the flag."""
+    previous = _END_OF_NAME.match(code)
+    while previous and (previous := _ARGUMENT.match(code, previous.end())):
+        yield previous[1].strip()

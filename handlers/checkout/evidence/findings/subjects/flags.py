@@ -85,7 +85,9 @@ class Flag(Subject):
         derives = not _DERIVES_FLAGS.isdisjoint(source.words)
         for place in occurrences(source.code, name, "_-"):
             before, rest = source.around(place)
-            if is_whole_string(source, place, name):
+            if b"yargs" in source.words and re.match(r"""["']?: \{""", rest[len(name) :]):
+                yield place
+            elif is_whole_string(source, place, name):
                 yield from [place] if _PARSER.search(before) else []
             elif derives and rest[len(name) :].startswith((":", "=", " ")) and is_defined(source, place, name):
                 # A parameter that names its own flag derives none.

@@ -21,6 +21,7 @@ _SETTINGS_FILE = re.compile(r"\.(ya?ml|toml|json|ini|cfg|conf|properties)$|(^|/)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+")
 _DISTINCTIVE = re.compile(r"[^\W_][_-]+[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^_")
 _READS_SETTING = re.compile(r"env|setting|config", re.IGNORECASE)
+_DERIVES_VARIABLES = ("BaseSettings", "AutomaticEnv", "environ upper", "getenv upper", "env toUpperCase")
 _ADDS_COMMAND = re.compile(r"command|parser|\bUse:|\bname\b", re.IGNORECASE)
 _ENVIRONMENT = re.compile(r"(?:\benv\.|\$\{?|\bname: |\bENV |\bARG )$")
 # In a class, `line.total` is no sign that the class has `total`.
@@ -108,11 +109,11 @@ class Qualified(Name):
 
 @dataclass(frozen=True)
 class SettingsField(Name):
-    """A field from which Pydantic derives a variable of the environment."""
+    """A name in lower case, in a file that has one of the words by which code derives variables from such names."""
 
     @property
     def spellings(self) -> list[set[bytes]]:
-        return [words_in(f"BaseSettings {self.text}")]
+        return [words_in(f"{sign} {self.text}") for sign in _DERIVES_VARIABLES]
 
 
 @dataclass(frozen=True)

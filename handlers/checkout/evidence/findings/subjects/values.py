@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from handlers.checkout.evidence.findings.declarations import is_defined, is_whole_string
+from handlers.checkout.evidence.findings.declarations import blocks_of, is_defined, is_whole_string
 from handlers.checkout.evidence.findings.source import (
     MANIFEST_MARK,
     Source,
     is_manifest,
     is_sample_of_settings,
     is_test,
+    occurrences,
     words_in,
 )
-from handlers.checkout.evidence.findings.subjects.names import Member, Name
 from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
 from handlers.wiki.pages.assessment import FindingKind
 
@@ -28,6 +28,8 @@ _WRAPPER = r"(?:(?:\w++|[\w.:]+(?:[sS]econds|_secs))\((?:default=|seconds=)?)?"
 _VALUE_END = r"(?:[fFdLmu]|\.freeze| ?\* ?time\.Second)?[ \t]*+(?:[;,)}#]|as const|/[/*]|$)"
 _ASSIGNMENT = re.compile(rf"""["']?{_EQUALS}{_WRAPPER}({LITERAL}){_VALUE_END}""", re.MULTILINE)
 _BARE_ASSIGNMENT = re.compile(r" *+[:=] *+([\w./:-]++) *+(?:#|$)", re.MULTILINE)
+# In these files a value needs no quotation marks, and `30m` is a duration rather than a number with a suffix.
+_BARE_VALUES = (".yml", ".yaml", ".ini", ".properties", ".sh")
 PRERELEASE = r"(?:-(?:alpha|beta|rc|pre|dev|nightly|canary|next)\w*+(?:\.\w++)*+)?"
 _PIN = re.compile(
     r"""(?<![\w@./-])([A-Za-z@_][\w@./-]*+)(?:\[[\w,]+\])?["']?[ \t:=(,]*+"""
@@ -38,7 +40,7 @@ _CALLED = {
     **dict.fromkeys(("requires-python", "python_requires", ".python-version"), "python"),
     **dict.fromkeys(("node.js", "nodejs", ".nvmrc", ".node-version"), "node"),
     **dict.fromkeys(("rust-version", "channel"), "rust"),
-    **dict.fromkeys(("java.version", "maven.compiler.release", "javalanguageversion.of", "jvmtoolchain"), "java"),
+    **dict.fromkeys(("java.version", "maven.compiler.release"), "java"),
     "__version__": "version",
     "swift-tools-version": "swift",
     ".ruby-version": "ruby",
@@ -87,7 +89,7 @@ class Stated(Subject):
 
 @dataclass(frozen=True)
 class Value(Stated):
-    """The name may have its owner, as in `server.port`."""
+    """The name may have its owners, as in `server.port`."""
 
     @property
     def name_spellings(self) -> list[set[bytes]]:
@@ -119,27 +121,35 @@ class Value(Stated):
         return Ownership.PLAIN if self.name.isupper() else Ownership.LIKELY
 
     def values(self, source: Source) -> Iterator[tuple[int, str]]:
-        is_plain = source.path.endswith((".yml", ".yaml", ".ini", ".properties", ".sh")) or ".env" in source.path
-        owner, _, name = self.name.rpartition(".")
-        subject = Member(name, owner) if owner else Name(name)
-        for place in () if is_test(source.path) else subject.places(source):
+        code, (*owners, name) = source.code, self.name.split(".")
+        has_bare_values = source.path.endswith(_BARE_VALUES) or ".env" in source.path
+        for place in () if is_test(source.path) else occurrences(code, name):
             end = place + len(name)
-            match = _ASSIGNMENT.match(source.code, end) or (is_plain and _BARE_ASSIGNMENT.match(source.code, end))
-            is_placeholder = match and match[1].strip("\"'").lower().startswith(("your-", "your_"))
-            # In a file of properties, a key is written with its owner.
-            start = place - len(f"{owner}.") if owner and source.code.endswith(f"{owner}.", 0, place) else place
-            if match and not is_placeholder and self._is_set(source, start, source.code[start:end]):
+            match = (has_bare_values and _BARE_ASSIGNMENT.match(code, end)) or _ASSIGNMENT.match(code, end)
+            if not match or match[1].strip("\"'").lower().startswith(("your-", "your_")):
+                continue
+            # In a file of properties, a key is written with its owners.
+            if owners and code.endswith(self.name, 0, end):
+                is_set = is_defined(source, end - len(self.name), self.name)
+            else:
+                is_set = is_defined(source, place, name) or _is_read_with_default(source, place, name)
+                is_set = is_set and all(_belongs_to(owner, source, place) for owner in owners)
+            if is_set:
                 yield place, match[1].strip("\"'")
 
-    def _is_set(self, source: Source, place: int, written: str) -> bool:
-        return is_defined(source, place, written) or self._is_default(source, place)
 
-    def _is_default(self, source: Source, place: int) -> bool:
-        """Tells whether the name is read from the environment here, so that the value after it is its default."""
-        before, _ = source.around(place)
-        if before.endswith("${"):
-            return True
-        return "env" in before.lower() and (before.endswith("env.") or is_whole_string(source, place, self.name))
+def _belongs_to(owner: str, source: Source, place: int) -> bool:
+    """The owner may be a package, or an instance that is named after its class."""
+    blocks = (block for name in {owner, owner[:1].upper() + owner[1:]} for block in blocks_of(source, name))
+    return owner in source.path.split("/") or any(place in block for block in blocks)
+
+
+def _is_read_with_default(source: Source, place: int, name: str) -> bool:
+    """Tells whether the name is read from the environment here, so that the value after it is its default."""
+    before, _ = source.around(place)
+    if before.endswith("${"):
+        return True
+    return "env" in before.lower() and (before.endswith("env.") or is_whole_string(source, place, name))
 
 
 @dataclass(frozen=True)
@@ -178,5 +188,7 @@ def pins(source: Source) -> dict[str, list[tuple[int, str]]]:
         return {product_name(source.path.rpartition("/")[2]): [(0, alone[1])]}
     for pin in _PIN.finditer(source.code):
         for name in () if pin[1].startswith("@types/") else {pin[1], pin[1].rpartition("/")[2]}:
-            found.setdefault(product_name(name), []).append((pin.start(), pin[2]))
+            # Java 8 is also written 1.8.
+            number = pin[2].removeprefix("1.") if product_name(name) == "java" else pin[2]
+            found.setdefault(product_name(name), []).append((pin.start(), number))
     return found
