@@ -694,7 +694,7 @@ NO_FINDING = {
         "Set `POOL_SIZE`.",
     ),
     "a key that is now matched without its dash": (
-        {"a.py": 'KINDS = ["cell-value"]\n'},
+        {"a.py": 'KINDS = {\n    "cell-value": 1,\n}\n'},
         {"a.py": 'KINDS = ["cellvalue"]\n'},
         "Use `cell-value`.",
     ),

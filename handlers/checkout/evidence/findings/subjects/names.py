@@ -67,7 +67,8 @@ class Name(Subject):
             return Ownership.LIKELY
         if is_one_word or is_sample_of_settings(source.path) or (is_inside_function(source, place) and not is_field):
             return Ownership.DOUBTFUL
-        return Ownership.LIKELY if is_settings_file(source.path) else Ownership.PLAIN
+        is_key = is_settings_file(source.path) or is_whole_string(source, place, self.text)
+        return Ownership.LIKELY if is_key else Ownership.PLAIN
 
     def is_declared(self, source: Source, place: int) -> bool:
         before, _ = source.around(place)
