@@ -36,8 +36,10 @@ def text_fixes(text: str, quotes: Iterable[Quote], symbols: Iterable[tuple[Targe
 def _in_label(link: Quote, line: str) -> list[Quote]:
     """The label of a link may repeat the file's path, as in `[src/a.py](../src/a.py)`."""
     before, verdict = line[: link.column], link.verdict
+    if verdict.kind != "path" or not verdict.new:
+        return []
     for old, new in ((link.text, verdict.new), (verdict.old, verdict.code_path)):
-        if verdict.kind == "path" and verdict.new and (label := re.search(rf"\[({re.escape(old)})/?\]\($", before)):
+        if label := re.search(rf"\[({re.escape(old)})/?\]\($", before):
             return [link._replace(column=label.start(1), text=old, verdict=replace(verdict, new=new))]
     return []
 

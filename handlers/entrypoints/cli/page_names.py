@@ -26,17 +26,19 @@ def slug_of(client: "Client", typed: str) -> str:
             return client.get_page(typed)["slug"]
     git = checkout()
     from_here = os.path.relpath(os.path.realpath(path), git.root) if git else path
-    for reading in dict.fromkeys([from_here, *([path] if "/" in path else [])]):
-        if slug := _slug_at(client, normalize("NFC", reading.replace(os.sep, "/"))):
-            return slug
+    readings = [normalize("NFC", one.replace(os.sep, "/")) for one in (from_here, *([path] if "/" in path else []))]
+    if slug := _slug_at(client, readings):
+        return slug
     raise NotFound(f"there is no page at {from_here}")
 
 
-def _slug_at(client: "Client", path: str) -> str | None:
+def _slug_at(client: "Client", paths: list[str]) -> str | None:
+    """The slug of the first of these paths that has a page."""
     with suppress(NotFound):
-        usual = client.status()["layout"].slug_at(path)
-        if is_slug(usual) and (page := client.get_page(usual))["path"] == path and not page["removed"]:
+        usual = client.status()["layout"].slug_at(paths[0])
+        if is_slug(usual) and (page := client.get_page(usual))["path"] == paths[0] and not page["removed"]:
             return usual
-    # The file may have chosen another slug.
-    pages = [page for page in client.all_pages() if page["path"] == path]
-    return min(pages, key=lambda page: page["status"] == "retired")["slug"] if pages else None
+    # The file may have chosen another slug, or be at a later path. One listing settles both.
+    pages = [page for page in client.all_pages() if page["path"] in paths]
+    best = min(pages, key=lambda page: (paths.index(page["path"]), page["status"] == "retired"), default=None)
+    return best["slug"] if best else None

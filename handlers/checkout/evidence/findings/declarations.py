@@ -133,16 +133,15 @@ def parents(source: Source, place: int) -> Iterator[str]:
             yield line
 
 
+def is_within(source: Source, place: int, owner: str) -> bool:
+    """Tells whether the place belongs to a type, object, section or module of this name."""
+    return any(place in block for block in _blocks_of(source, owner))
+
+
 @lru_cache(maxsize=64)
-def blocks_of(source: Source, owner: str) -> tuple[range, ...]:
-    """The stretches of code that belong to a type, object, section or module of this name."""
-    return tuple(_blocks_of(source, owner))
-
-
-def _blocks_of(source: Source, owner: str) -> Iterator[range]:
+def _blocks_of(source: Source, owner: str) -> list[range]:
     code = source.code
-    if owner in re.split(r"[/.+]", source.path)[-3:]:
-        yield range(len(code))
+    blocks = [range(len(code))] if owner in re.split(r"[/.+]", source.path)[-3:] else []
     for place in occurrences(code, owner):
         before, rest = source.around(place)
         if _SCOPE.search(before) or is_defined(source, place, owner):
@@ -153,7 +152,8 @@ def _blocks_of(source: Source, owner: str) -> Iterator[range]:
                 if rest.rstrip().endswith(";") and "namespace" in before
                 else re.compile(ending).search(code, place)
             )
-            yield range(place, end.start() if end else len(code))
+            blocks.append(range(place, end.start() if end else len(code)))
+    return blocks
 
 
 def indentation(line: str) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from handlers.checkout.evidence.findings.declarations import blocks_of, is_defined
+from handlers.checkout.evidence.findings.declarations import is_defined, is_within
 from handlers.checkout.evidence.findings.search import Loss, Today
 from handlers.checkout.evidence.findings.source import Source, is_code, is_test, occurrences, read_sources
 from handlers.checkout.evidence.findings.subjects.names import Member
@@ -98,5 +98,4 @@ def _defines(source: Source, symbol: str) -> bool:
     if (parsed := _definitions(source)) is not None:
         return any(f".{defined}".endswith(f".{symbol}") for defined in parsed)
     places = [place for place in occurrences(source.code, name) if is_defined(source, place, name)]
-    blocks = blocks_of(source, owners[-1]) if owners else [range(len(source.code))]
-    return any(place in block for place in places for block in blocks)
+    return any(not owners or is_within(source, place, owners[-1]) for place in places)

@@ -31,7 +31,7 @@ _OTHERS = re.compile(r"(^|/)(node_modules|vendor|third[_-]?party|examples?|sampl
 # Scripts that build or check the documents repeat what those say, and declare nothing.
 _DOCUMENTS = ("docs/", "Docs/", "doc/")
 
-_STRING = r"""(?<!\\)"(?:[^"\\\n]++|\\.)*+"|(?<!\\)'(?:[^'\\\n]++|\\.)*+'"""
+STRING = r"""(?<!\\)"(?:[^"\\\n]++|\\.)*+"|(?<!\\)'(?:[^'\\\n]++|\\.)*+'"""
 _SLASHES = r"(?<![:\\])//.*|(?<![\w*.])/\*(?s:.*?)(?:\*/|\Z)"
 _HASH = r"(?<!\S)#.*"
 _TRIPLE = r'"""(?s:.*?)(?:"""|\Z)' + r"|\'\'\'(?s:.*?)(?:\'\'\'|\Z)"
@@ -42,13 +42,13 @@ _C_LIKE = (
 # For each family of languages: its file endings, the characters that can start a comment or a string, its comments,
 # and its strings, inside which no comment starts.
 _FAMILIES = (
-    ("py pyi", "#\"'", rf"#.*|(?:(?<=\s\s)|(?<![^\n\t])|(?<=\sr))(?>{_TRIPLE})(?![,).])", rf"{_TRIPLE}|{_STRING}"),
-    (_C_LIKE, "/\"'`", _SLASHES, rf"{_STRING}|`[^`]*+`"),
-    ("php tf hcl", "/#\"'", rf"{_SLASHES}|{_HASH}", _STRING),
-    ("sql lua hs elm", "\"'-", r"--.*", _STRING),
-    ("clj cljs el lisp scm ini", ';#"', r"(?<!\S)[;#].*", _STRING),
+    ("py pyi", "#\"'", rf"#.*|(?:(?<=\s\s)|(?<![^\n\t])|(?<=\sr))(?>{_TRIPLE})(?![,).])", rf"{_TRIPLE}|{STRING}"),
+    (_C_LIKE, "/\"'`", _SLASHES, rf"{STRING}|`[^`]*+`"),
+    ("php tf hcl", "/#\"'", rf"{_SLASHES}|{_HASH}", STRING),
+    ("sql lua hs elm", "\"'-", r"--.*", STRING),
+    ("clj cljs el lisp scm ini", ';#"', r"(?<!\S)[;#].*", STRING),
     ("xml html htm xsd csproj props targets proj plist resx config xaml", "<", r"<!--(?s:.*?)(?:-->|\Z)", "<"),
-    ("", "/#\"'", rf"{_HASH}|(?<!\S)// .*", _STRING),
+    ("", "/#\"'", rf"{_HASH}|(?<!\S)// .*", STRING),
 )
 _MANIFEST = re.compile(
     r"(?:^|/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|requirements[^/]*\.txt|go\.mod|Cargo\.toml"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from handlers.checkout.evidence.findings.source import Source
+from handlers.checkout.evidence.findings.source import STRING, Source
 from handlers.checkout.evidence.findings.subjects.flags import Flag, attribute_above
 from handlers.checkout.evidence.findings.subjects.subject import Ownership
 from handlers.checkout.evidence.findings.subjects.values import LITERAL, Value, plain_value
@@ -14,10 +14,9 @@ _WHOLE_LITERAL = rf"({LITERAL})(?=\s*+(?:[,)}}\]]|$))"
 # As in `default=8080`, `default: 8080` and `default_value_t = 8080`.
 NAMED_DEFAULT = re.compile(rf"default(?:_value\w*+)? ?[=:] ?{_WHOLE_LITERAL}")
 _OF_PARAMETER = re.compile(rf"\w++: [^=\n]{{1,100}}= (?:[\w.]*Option\(\s*+)?{_WHOLE_LITERAL}")
-_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
 _END_OF_NAME = re.compile(r"""[^"'\n]*+["']""")
 # An option in braces, as yargs has them, counts as an argument.
-_ARGUMENT = re.compile(rf""",[\s{{]*+((?:{_STRING}|[(\[](?:{_STRING}|[^()\[\]])*+[)\]]|[^,()\[\]"'])++)""")
+_ARGUMENT = re.compile(rf""",[\s{{]*+((?:{STRING}|[(\[](?:{STRING}|[^()\[\]])*+[)\]]|[^,()\[\]"'])++)""")
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class FlagDefault(Value):
 
     @property
     def spellings(self) -> list[set[bytes]]:
+        """Any file with the flag may hold it. The spellings with the value let a removed value lead to it too."""
         return [*self.name_spellings, *super().spellings]
 
     @property

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from handlers.checkout.evidence.findings.declarations import (
-    blocks_of,
     is_defined,
     is_dependency,
     is_inside_function,
     is_introduced,
     is_local,
     is_whole_string,
+    is_within,
 )
 from handlers.checkout.evidence.findings.source import Source, is_sample_of_settings, is_test, occurrences, words_in
 from handlers.checkout.evidence.findings.subjects.subject import Ownership, Subject
@@ -134,12 +134,10 @@ class Member(Name):
     def places(self, source: Source) -> Iterator[int]:
         code = source.code
         for place in occurrences(code, self.text):
-            if not self._is_spelled_out(code, place):
-                if _OF_ANOTHER.search(code, max(place - 8, 0), place):
-                    continue
-                if not any(place in block for block in blocks_of(source, self.owner)):
-                    continue
-            yield place
+            if self._is_spelled_out(code, place) or (
+                not _OF_ANOTHER.search(code, max(place - 8, 0), place) and is_within(source, place, self.owner)
+            ):
+                yield place
 
     def is_declared(self, source: Source, place: int) -> bool:
         if self._is_spelled_out(source.code, place):

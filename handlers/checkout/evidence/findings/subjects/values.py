@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from handlers.checkout.evidence.findings.declarations import blocks_of, is_defined, is_whole_string
+from handlers.checkout.evidence.findings.declarations import is_defined, is_whole_string, is_within
 from handlers.checkout.evidence.findings.source import (
     MANIFEST_MARK,
     Source,
@@ -140,8 +140,8 @@ class Value(Stated):
 
 def _belongs_to(owner: str, source: Source, place: int) -> bool:
     """The owner may be a package, or an instance that is named after its class."""
-    blocks = (block for name in {owner, owner[:1].upper() + owner[1:]} for block in blocks_of(source, name))
-    return owner in source.path.split("/") or any(place in block for block in blocks)
+    names = {owner, owner[:1].upper() + owner[1:]}
+    return owner in source.path.split("/") or any(is_within(source, place, name) for name in names)
 
 
 def _is_read_with_default(source: Source, place: int, name: str) -> bool:
@@ -187,8 +187,8 @@ def pins(source: Source) -> dict[str, list[tuple[int, str]]]:
     if alone := re.fullmatch(r"\s*v?(\d+(?:\.\d+)*)\s*", source.code):
         return {product_name(source.path.rpartition("/")[2]): [(0, alone[1])]}
     for pin in _PIN.finditer(source.code):
-        for name in () if pin[1].startswith("@types/") else {pin[1], pin[1].rpartition("/")[2]}:
+        for name in map(product_name, () if pin[1].startswith("@types/") else {pin[1], pin[1].rpartition("/")[2]}):
             # Java 8 is also written 1.8.
-            number = pin[2].removeprefix("1.") if product_name(name) == "java" else pin[2]
-            found.setdefault(product_name(name), []).append((pin.start(), number))
+            number = pin[2].removeprefix("1.") if name == "java" else pin[2]
+            found.setdefault(name, []).append((pin.start(), number))
     return found
